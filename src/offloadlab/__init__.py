@@ -1,0 +1,1 @@
+"""Build, run and compare OpenMP offload programs."""

@@ -1,0 +1,115 @@
+"""Everything that a run's settings name, read and checked against each other."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from offloadlab.config.family import Family, Runtime
+from offloadlab.config.figure import Figure, Figures
+from offloadlab.config.library import FAMILIES, PROGRAMS, SITES, STUDIES, read_config
+from offloadlab.config.program import Harness, Program
+from offloadlab.config.reading import Document, Keys, read_document
+from offloadlab.config.site import Site, Toolchain
+from offloadlab.config.study import Settings, Study
+from offloadlab.config.values import suggest
+from offloadlab.locations import SHIPPED_PROGRAMS, Results
+
+HARNESS = SHIPPED_PROGRAMS / "harness"
+
+
+@dataclass(frozen=True)
+class Config:
+    settings: Settings
+    results: Results
+    study: Study
+    site: Site
+    # The site's, less those that the study leaves out.
+    toolchains: dict[str, Toolchain]
+    families: dict[str, Family]
+    runtime: Runtime
+    harness: Harness
+    programs: dict[str, Program]
+    folders: dict[str, Path]
+    figures: dict[str, Figure]
+
+
+def load_config(overrides: Mapping[str, Any], on_cluster: bool = False) -> Config:
+    given = {key: None if value is None else str(value) for key, value in overrides.items()}
+    defaults, command_line = read_config("config.yaml"), Document("the command line", given)
+    changes = command_line.as_model(Settings).model_dump(exclude_unset=True)
+    settings = defaults.as_model(Settings).model_copy(update=changes)
+    site_name = settings.site or ("generic" if on_cluster else "local")
+    origin = {key: command_line if key in changes else defaults for key in ("study", "site")}
+
+    families = {name: read_document(path).as_model(Family) for name, path in FAMILIES.paths().items()}
+    site = _load_site([SITES.find(site_name, origin["site"], ["site"])], families)
+    document = read_document(STUDIES.find(settings.study, origin["study"], ["study"]))
+    study = document.as_model(Study)
+    _require_known(study.toolchains, site.toolchains, document, ["toolchains"], f"site {site_name}")
+    paths = {name: PROGRAMS.find(name, document, ["programs", name]) for name in study.programs}
+    programs = {name: _load_program(path) for name, path in paths.items()}
+    for name, program in programs.items():
+        chosen, keys = study.programs[name], ["programs", name]
+        _require_known(chosen.variants, program.variants, document, [*keys, "variants"], name)
+        if max(chosen.sizes) > program.largest_size:
+            limit = f"{program.largest_size} {program.size_counts}"
+            raise document.error([*keys, "sizes"], f"{name} takes at most {limit}")
+    figures = read_config("figures.yaml").as_model(Figures).root
+    return Config(
+        settings=settings.model_copy(update={"site": site_name}),
+        results=Results(settings.study, site_name),
+        study=study,
+        site=site,
+        toolchains={name: site.toolchains[name] for name in study.toolchains or site.toolchains},
+        families=families,
+        runtime=read_config("runtime.yaml").as_model(Runtime),
+        harness=read_document(HARNESS / "harness.yaml").as_model(Harness),
+        programs=programs,
+        folders={name: path.parent for name, path in paths.items()},
+        figures={name: figure for name, figure in figures.items() if figure.program in programs},
+    )
+
+
+def _load_site(chain: list[Path], families: dict[str, Family]) -> Site:
+    document = read_document(chain[-1])
+    site = document.as_model(Site)
+    if site.extends:
+        parent = SITES.find(site.extends, document, ["extends"])
+        if parent in chain:
+            raise document.error(["extends"], "a site cannot extend itself. Give this one a new name.")
+        site = site.over(_load_site([*chain, parent], families))
+    if not site.toolchains:
+        raise document.error(["toolchains"], "there are none. List some, or add `extends: local`.")
+    for name, toolchain in site.toolchains.items():
+        keys = ["toolchains", name]
+        FAMILIES.find(toolchain.family, document, [*keys, "family"])
+        family = families[toolchain.family]
+        _require_known([toolchain.device], family.devices, document, [*keys, "device"], family.title)
+        for key, languages in (("languages", toolchain.languages), ("compilers", toolchain.compilers)):
+            _require_known(languages, family.compilers, document, [*keys, key], family.title)
+    return site
+
+
+def _load_program(path: Path) -> Program:
+    document = read_document(path)
+    program = document.as_model(Program)
+    named: list[tuple[Keys, str]] = [(["drivers", key], file) for key, file in program.drivers.items()]
+    for name, variant in program.variants.items():
+        keys = ["variants", name, "sources"]
+        named += [([*keys, language], file) for language, file in variant.sources.items()]
+        for language in () if variant.standalone else variant.sources.keys() - program.drivers.keys():
+            problem = f"there is no {language} driver. Add one, or `standalone: true`."
+            raise document.error([*keys, language], problem)
+    for where, file in named:
+        if not (path.parent / file).is_file():
+            raise document.error(where, f"there is no file {file} beside program.yaml")
+    return program
+
+
+def _require_known(
+    names: Iterable[str] | None, known: Iterable[str], document: Document, keys: Keys, owner: str
+) -> None:
+    for name in names or ():
+        if name not in known:
+            raise document.error(keys, f"{owner} has no `{name}`. {suggest(name, known)}")

@@ -1,0 +1,60 @@
+"""A program's description of itself."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from offloadlab.config.family import Option
+from offloadlab.config.values import (
+    Count,
+    Device,
+    Language,
+    Many,
+    Memory,
+    Model,
+    Name,
+    ProgrammingModel,
+    SourcePath,
+)
+
+
+class Metric(Model):
+    description: str
+    """Which phases it counts."""
+    sum: Many[Name] = []
+    """The phases to add up, if the program doesn't print this metric itself."""
+
+
+class Variant(Model):
+    description: str = ""
+    sources: Annotated[dict[Language, SourcePath], Field(min_length=1)]
+    """One file a language. Its functions start with the file's name."""
+    memory: Memory = "mapped"
+    model: ProgrammingModel = "openmp"
+    tuning: Name | None = None
+    """Selects a family's tuning flags, and has figures show the variant apart."""
+    standalone: bool = False
+    """Its source has a main program, so no driver is linked."""
+    devices: Many[Device] | None = None
+    """By default, all."""
+    metrics: dict[Name, Metric] | None = None
+    """In place of the program's."""
+
+
+class Program(Model):
+    """programs/NAME/program.yaml."""
+
+    description: str
+    size_counts: str
+    largest_size: Count = 2**58
+    drivers: dict[Language, SourcePath] = {}
+    """The main program in each language."""
+    metrics: Annotated[dict[Name, Metric], Field(min_length=1)]
+    """The headline metrics: each launch must give them, and their intervals end the sampling."""
+    variants: Annotated[dict[Name, Variant], Field(min_length=1)]
+
+
+class Harness(Model):
+    sources: dict[Language, list[SourcePath]]
+    include: list[SourcePath]
+    options: list[Option]

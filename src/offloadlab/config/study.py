@@ -1,0 +1,59 @@
+"""A run's settings, and the study that they name."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from offloadlab.config.values import Count, Language, Model, Name, Positive, SlurmWord, Unique
+
+
+class Settings(Model):
+    """config/config.yaml, and `--config KEY=VALUE`."""
+
+    study: Name = "quick"
+    """A file in config/studies/."""
+    site: Name | None = None
+    """A file in config/sites/. By default `local`, or `generic` on Slurm."""
+    account: SlurmWord | None = None
+    """The Slurm account, in place of the site's."""
+    partition: SlurmWord | None = None
+    """The Slurm partition, in place of the site's."""
+    redo: str | None = None
+    """What to measure afresh in this run: `failed`, `all`, `PROGRAM` or `PROGRAM:SIZE`."""
+
+
+class Sampling(Model):
+    max_samples: Annotated[Count, Field(le=48)] = 48
+    """The most samples of a case. Fewer than 6 give no interval."""
+    precision: Annotated[Positive, Field(lt=1)] = 0.05
+    """Stop when half the interval's width is within this fraction of the median."""
+    budget_seconds: Positive = 60
+    """Stop when a case has had this much time, and at least 6 samples."""
+    timeout_seconds: Positive = 300
+    """End a launch that takes longer."""
+    seed: Annotated[int, Field(ge=0, lt=2**31)] = 1
+    """Fixes the order of launches and the programs' inputs."""
+
+
+class Selection(Model):
+    sizes: Annotated[Unique[Count], Field(min_length=1)]
+    """Each program says what its size counts."""
+    variants: Annotated[Unique[Name], Field(min_length=1)] | None = None
+    """By default, all."""
+    languages: Annotated[Unique[Language], Field(min_length=1)] | None = None
+    """By default, all."""
+
+
+class Study(Model):
+    """config/studies/NAME.yaml: what to cross, and how to sample it."""
+
+    description: str = ""
+    """One line."""
+    programs: Annotated[dict[Name, Selection], Field(min_length=1)]
+    """By the name of a folder in programs/ or src/programs/."""
+    toolchains: Annotated[Unique[Name], Field(min_length=1)] | None = None
+    """By default, all of the site's."""
+    sampling: Sampling = Sampling()
+    """When a case has enough samples."""
+    memory_mb: Count = 8000
+    """The host memory that a Slurm job asks for."""

@@ -1,0 +1,143 @@
+"""A node made ready for one batch: which cases can run on it, and how each is launched."""
+
+from __future__ import annotations
+
+import os
+import platform
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from offloadlab.node import process
+from offloadlab.node.binding import Binding, bind_near, core_count
+from offloadlab.node.build import MANIFEST
+from offloadlab.node.environment import ModuleError, toolchain_environment
+from offloadlab.node.files import read_json
+from offloadlab.node.formats import Case, Identity, Manifest, Plan
+from offloadlab.node.gpu import FoundGpu, find_gpu, memory_problem
+from offloadlab.node.identify import identify_toolchain, same_compiler
+from offloadlab.node.options import Settled, settle
+from offloadlab.node.provenance import cpu_model, machine_name
+from offloadlab.node.verdict import Verdict, judge, process_metrics
+
+KILLS_BEFORE_BLAME = 3
+
+
+class OutOfTime(Exception):
+    """The deadline came first, so the launch says nothing about the program."""
+
+
+@dataclass(frozen=True)
+class Launch:
+    verdict: Verdict
+    output: str
+    seconds: float
+
+
+class Bench:
+    def __init__(self, plan: Plan, builds: Path, in_kit: bool = False) -> None:
+        self.plan, self.builds = plan, builds.resolve()
+        self.manifest: Manifest = read_json(builds / MANIFEST)
+        self.deadline = float("inf")
+        self._environments: dict[str, dict[str, str]] = {}
+        self._module_problems: dict[str, str] = {}
+        self._compilers_here: dict[str, dict[str, Identity]] = {}
+        self._gpus: dict[str, FoundGpu] = {}
+        for name in plan["toolchains"]:
+            self._prepare(name, in_kit)
+        self.gpu = next((found.facts for found in self._gpus.values() if found.facts), {})
+        self.machine = machine_name(plan["site"], self.gpu)
+        self.machine_key = [self.machine, cpu_model(), platform.machine()]
+        self._anywhere = bind_near(None)
+        # A launcher does its own binding.
+        self._near_gpu = self._anywhere if plan["launcher"] else bind_near(self.gpu.get("pci_bus"))
+        self.host_threads = plan["host_threads"] or core_count(self._anywhere.cpus)
+
+    def _prepare(self, name: str, in_kit: bool) -> None:
+        toolchain = self.plan["toolchains"][name]
+        try:
+            self._environments[name] = environment = toolchain_environment(toolchain)
+        except ModuleError as error:
+            self._module_problems[name] = str(error)
+            return
+        builds = self.manifest["builds"]
+        cases = (case for case in self.plan["cases"] if case["toolchain"] == name)
+        built = any(builds[case["case_id"]]["status"] == "ok" for case in cases)
+        if built and not in_kit:
+            self._compilers_here[name] = identify_toolchain(toolchain, self.plan["families"])
+        if built and toolchain["device"] == "gpu":
+            self._gpus[name] = find_gpu(self.plan["gpu"], environment, self.plan["launcher"])
+
+    def compiler(self, case: Case) -> Identity:
+        return self.manifest["compilers"][case["toolchain"]][case["language"]]
+
+    def obstacle(self, case: Case) -> Verdict | None:
+        """Why a case can't be launched here, found by asking and not by crashing."""
+        build, toolchain = self.manifest["builds"][case["case_id"]], case["toolchain"]
+        if build["status"] != "ok":
+            return Verdict(build["status"], build["reason"])
+        if toolchain in self._module_problems:
+            return Verdict("not_run", self._module_problems[toolchain])
+        built_by = self.compiler(case)
+        here = self._compilers_here.get(toolchain, {}).get(case["language"], built_by)
+        if not here["problem"] and not same_compiler(here, built_by):
+            versions = f"{built_by['version']} built it, but the node has {here['version']}"
+            return Verdict("not_run", f"{versions}: run again, or set slurm.build_on to node")
+        if case["device"] != "gpu":
+            return None
+        found = self._gpus[toolchain]
+        if found.problem:
+            # A job that was promised a known GPU has met a broken node, which is no result.
+            promised = "SLURM_JOB_ID" in os.environ and self.plan["gpu"]["arch"]
+            return Verdict("not_run" if promised else "unsupported", found.problem)
+        lacking = memory_problem(case["memory"], self.plan["gpu"], found)
+        return Verdict("unsupported", lacking) if lacking else None
+
+    def settled(self, case: Case) -> Settled:
+        options = self.plan["binaries"][case["binary"]]["options"][case["language"]]
+        archs = self.manifest["builds"][case["case_id"]]["arch"]
+        return settle(options, self.compiler(case)["version"], archs)
+
+    def binding(self, case: Case) -> Binding:
+        return self._near_gpu if case["device"] == "gpu" else self._anywhere
+
+    def command(self, case: Case, seed: int) -> list[str]:
+        executable = self.manifest["builds"][case["case_id"]]["executable"]
+        arguments = [Path(case["source"]["path"]).stem, str(case["size"]), str(seed)]
+        return [*self.plan["launcher"], f"./{executable}", *arguments]
+
+    def environment(self, case: Case) -> dict[str, str]:
+        inherited = self._environments[case["toolchain"]]
+        unset = self.plan["runtime"]["unset"]
+        # Set on purpose: Snakemake would leave OMP_NUM_THREADS at its own idea of the job's size.
+        threads = min(self.host_threads, len(self.binding(case).cpus))
+        return {
+            **{name: value for name, value in inherited.items() if name not in unset},
+            "OMP_NUM_THREADS": str(self.plan["host_threads"] or threads),
+            **self.settled(case).env,
+            **self.plan["toolchains"][case["toolchain"]]["env"],
+        }
+
+    def launch(self, case: Case, seed: int, extra_env: dict[str, str]) -> Launch:
+        timeout = self.plan["sampling"]["timeout_seconds"]
+        command, environment = self.command(case, seed), {**self.environment(case), **extra_env}
+        for _ in range(KILLS_BEFORE_BLAME):
+            allowed = min(timeout, self.deadline - time.monotonic())
+            if allowed <= 0:
+                raise OutOfTime
+            done = process.run(command, environment, allowed, self.builds, self.binding(case).enter)
+            if done.timed_out and allowed < timeout:
+                raise OutOfTime
+            if not done.interrupted:
+                break
+            # If the scheduler is ending the job, our own signal comes within this pause.
+            time.sleep(1)
+        if done.usage is None:
+            return Launch(Verdict("not_run", done.output.removeprefix("error: ")), done.output, 0)
+        verdict = judge(case, done, self.plan["runtime"], timeout)
+        if done.interrupted and verdict.status == "crashed":
+            killed = f"killed {KILLS_BEFORE_BLAME} times in a row by {done.ending}"
+            verdict = Verdict("crashed", f"{killed}: probably out of host memory")
+        if verdict.status == "ok":
+            verdict.metrics.update(process_metrics(done, bool(self.plan["launcher"])))
+        return Launch(verdict, done.output, done.seconds)

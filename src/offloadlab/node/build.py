@@ -1,0 +1,111 @@
+"""Building a plan's cases. Whatever the compilers do, the result is a manifest."""
+
+from __future__ import annotations
+
+import os
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from offloadlab.node.compile import Compiler, Steps
+from offloadlab.node.environment import toolchain_environment
+from offloadlab.node.files import write_json
+from offloadlab.node.formats import Build, Case, Identity, Manifest, Plan
+from offloadlab.node.gpu import find_gpu
+from offloadlab.node.identify import identify_toolchain
+from offloadlab.node.options import settle
+
+MANIFEST = "manifest.json"
+
+
+def build_plan(plan: Plan, folder: Path, workers: int) -> Manifest:
+    for name, text in plan["files"].items():
+        path = folder / "src" / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(text.encode(errors="surrogateescape"))
+    builds = {
+        case["case_id"]: _unbuilt(case["ruled_out"]) for case in plan["cases"] if case["ruled_out"]
+    }
+    with ThreadPoolExecutor(workers) as pool:
+        found = pool.map(lambda name: _inspect(plan, name), plan["toolchains"])
+        toolchains = dict(zip(plan["toolchains"], found))
+
+        def build_binary(name: str) -> dict[str, Build]:
+            return _build_binary(plan, name, folder, *toolchains[plan["binaries"][name]["toolchain"]])
+
+        for built in pool.map(build_binary, plan["binaries"]):
+            builds.update(built)
+    compilers = {name: identities for name, (identities, _, _) in toolchains.items()}
+    manifest = Manifest(compilers=compilers, builds=builds)
+    write_json(folder / MANIFEST, manifest)
+    return manifest
+
+
+def _inspect(plan: Plan, name: str) -> tuple[dict[str, Identity], list[str], str]:
+    """A toolchain's compilers, the architectures to build for, and why there are none."""
+    toolchain = plan["toolchains"][name]
+    identities = identify_toolchain(toolchain, plan["families"])
+    if toolchain["device"] != "gpu" or all(each["problem"] for each in identities.values()):
+        return identities, [], ""
+    if plan["gpu"]["arch"]:
+        return identities, plan["gpu"]["arch"], ""
+    found = find_gpu(plan["gpu"], toolchain_environment(toolchain))
+    if arch := found.facts.get("arch"):
+        return identities, [arch], ""
+    return identities, [], found.problem or "the GPU's architecture is unknown: set gpu.arch"
+
+
+def _build_binary(
+    plan: Plan,
+    name: str,
+    folder: Path,
+    identities: dict[str, Identity],
+    archs: list[str],
+    gpu_problem: str,
+) -> dict[str, Build]:
+    binary = plan["binaries"][name]
+    toolchain = plan["toolchains"][binary["toolchain"]]
+    cases = [case for case in plan["cases"] if case["binary"] == name and not case["ruled_out"]]
+    settled = {
+        language: settle(options, identities[language]["version"], archs)
+        for language, options in binary["options"].items()
+    }
+    problems = [identities[language]["problem"] for language in (binary["language"], *settled)]
+    problems += [gpu_problem, settled[binary["language"]].unsupported]
+    if problem := next(filter(None, problems), ""):
+        return {case["case_id"]: _unbuilt(problem) for case in cases}
+    compiler = Compiler(
+        binary,
+        folder / name,
+        {language: identities[language]["path"] for language in settled},
+        settled,
+        toolchain_environment(toolchain),
+        toolchain["remark_files"],
+        plan["runtime"]["faults"],
+    )
+    results = compiler.build(list({case["source"]["path"]: case["source"] for case in cases}.values()))
+    if all(steps.status == "build_failed" for steps in results.values()):
+        results = _blame_toolchain(compiler.probe(), results)
+    return {case["case_id"]: _built(case, results, archs) for case in cases}
+
+
+def _blame_toolchain(probe: Steps, results: dict[str, Steps]) -> dict[str, Steps]:
+    if probe.status != "build_failed":
+        return results
+    reason = f"the toolchain cannot build a minimal program: {probe.reason}"
+    return dict.fromkeys(results, Steps(probe.commands, probe.log, "unsupported", reason))
+
+
+def _built(case: Case, results: dict[str, Steps], archs: list[str]) -> Build:
+    steps = results[case["source"]["path"]]
+    return Build(
+        status=steps.status,
+        reason=steps.reason,
+        executable=os.path.join(case["binary"], steps.outputs[-1]) if steps.ok else "",
+        commands=steps.commands,
+        log=steps.log,
+        arch=archs,
+    )
+
+
+def _unbuilt(reason: str) -> Build:
+    return Build(status="unsupported", reason=reason, executable="", commands=[], log="", arch=[])

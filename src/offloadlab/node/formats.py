@@ -1,0 +1,199 @@
+"""The JSON that passes between stages: plans in, manifests and records out."""
+
+from __future__ import annotations
+
+from typing import Any, TypedDict
+
+RECORD_FORMAT = 1
+# What a program or compiler did wrong. `unsupported` and `not_run` are no failures.
+FAILURES = ("build_failed", "crashed", "timeout", "wrong_answer", "host_fallback")
+
+
+class Option(TypedDict, total=False):
+    """One rule of a family or harness. The planner has already applied all but these conditions."""
+
+    since: str
+    before: str
+    arch: list[str]
+    flags: list[str]
+    link_flags: list[str]
+    env: dict[str, str]
+    check_env: dict[str, str]
+    trace_format: str
+    trace_env: dict[str, str]
+    unsupported: str
+
+
+class Toolchain(TypedDict):
+    family: str
+    version: str | None
+    device: str
+    compilers: dict[str, str]
+    modules: list[str]
+    path: list[str]
+    env: dict[str, str]
+    install_hint: str
+    remark_files: list[str]
+    plugins: list[str]
+
+
+class Source(TypedDict):
+    path: str
+    language: str
+
+
+class Binary(TypedDict):
+    """What the cases that share one executable have in common."""
+
+    toolchain: str
+    language: str
+    sources: list[Source]
+    include: list[str]
+    options: dict[str, list[Option]]
+    probe: list[Source]
+
+
+class Case(TypedDict):
+    case_id: str
+    key: str
+    program: str
+    variant: str
+    language: str
+    toolchain: str
+    device: str
+    size: int
+    parameters: str
+    memory: str
+    tuned: bool
+    binary: str
+    source: Source
+    # Headline metrics, each with the phases that it sums, if the program doesn't print it.
+    metrics: dict[str, list[str]]
+    ruled_out: str
+
+
+class Sampling(TypedDict):
+    max_samples: int
+    precision: float
+    budget_seconds: float
+    timeout_seconds: float
+    seed: int
+
+
+class Gpu(TypedDict):
+    vendor: str
+    arch: list[str]
+    assume_memory: list[str]
+    peak_gb_per_second: float | None
+
+
+class FamilySignature(TypedDict):
+    title: str
+    version_pattern: str
+
+
+class Message(TypedDict):
+    pattern: str
+    reason: str
+
+
+class Runtime(TypedDict):
+    unset: list[str]
+    failures: list[Message]
+    faults: list[Message]
+
+
+class Plan(TypedDict):
+    """All that a node needs for one program's batch."""
+
+    study: str
+    site: str
+    program: str
+    attempt: int
+    files: dict[str, str]
+    gpu: Gpu
+    launcher: list[str]
+    host_threads: int | None
+    sampling: Sampling
+    runtime: Runtime
+    families: dict[str, FamilySignature]
+    toolchains: dict[str, Toolchain]
+    binaries: dict[str, Binary]
+    cases: list[Case]
+
+
+class Identity(TypedDict):
+    """A compiler as it describes itself. With a problem, no case is measured under its label."""
+
+    problem: str
+    path: str
+    version: str
+    version_line: str
+    modules: list[str]
+
+
+class Build(TypedDict):
+    status: str
+    reason: str
+    executable: str
+    commands: list[list[str]]
+    log: str
+    arch: list[str]
+
+
+class Manifest(TypedDict):
+    # By toolchain, then language.
+    compilers: dict[str, dict[str, Identity]]
+    # By case.
+    builds: dict[str, Build]
+
+
+class Sample(TypedDict):
+    job: str
+    number: int
+    shared_node: bool
+    metrics: dict[str, float]
+
+
+class Launched(TypedDict):
+    """How a case was launched: the launch that failed, or else the discarded one."""
+
+    command: list[str]
+    environment: dict[str, str]
+    modules: list[str]
+    cpus: list[int]
+    numa_node: int | None
+    log: str
+
+
+class Trace(TypedDict):
+    status: str
+    reason: str
+    format: str
+    log: str
+
+
+class Record(TypedDict):
+    case: Case
+    key: str
+    machine: str
+    status: str
+    reason: str
+    compiler: Identity
+    build: Build
+    job: str
+    launched: Launched | None
+    samples: list[Sample]
+    units: dict[str, str]
+    stopped: str
+    trace: Trace
+
+
+class Batch(TypedDict):
+    format: int
+    study: str
+    site: str
+    program: str
+    records: list[Record]
+    # Provenance, by the job that a sample names.
+    jobs: dict[str, dict[str, Any]]

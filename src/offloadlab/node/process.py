@@ -1,0 +1,115 @@
+"""Running one command, with limits on its time and its output."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import resource
+import signal
+import subprocess
+import threading
+import time
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO
+
+from offloadlab.node.privacy import redact
+
+OUTPUT_CAP = 16 * 2**20
+LOG_CAP = 32 * 2**10
+OUTSIDE_SIGNALS = (signal.SIGHUP, signal.SIGINT, signal.SIGKILL, signal.SIGTERM)
+
+
+@dataclass(frozen=True)
+class Finished:
+    # Negative for a signal.
+    exit_code: int
+    output: str
+    seconds: float
+    usage: resource.struct_rusage | None = None
+    timed_out: bool = False
+    overflowed: bool = False
+
+    @property
+    def interrupted(self) -> bool:
+        """Ended by someone else: a scheduler, a user, or the kernel when memory ran out."""
+        number = -self.exit_code if self.exit_code < 0 else self.exit_code - 128
+        return number in OUTSIDE_SIGNALS and not (self.timed_out or self.overflowed)
+
+    @property
+    def ending(self) -> str:
+        if self.exit_code >= 0:
+            return f"exit code {self.exit_code}"
+        return f"signal {-self.exit_code} ({signal.strsignal(-self.exit_code)})"
+
+
+def run(
+    command: Sequence[str],
+    environment: Mapping[str, str],
+    timeout: float,
+    folder: Path | None = None,
+    prepare: Callable[[], None] | None = None,
+) -> Finished:
+    """Run a command in a process group of its own, of which nothing is left afterwards."""
+    started = time.perf_counter()
+    try:
+        process = subprocess.Popen(
+            command,
+            cwd=folder,
+            env=environment,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            start_new_session=True,
+            preexec_fn=prepare,
+            bufsize=0,
+        )
+    except OSError as error:
+        return Finished(127, f"error: could not start {command[0]}: {error.strerror}", 0.0)
+    assert process.stdout is not None
+    output, expired = bytearray(), threading.Event()
+
+    def end_group() -> None:
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+
+    def expire() -> None:
+        expired.set()
+        end_group()
+
+    reader = threading.Thread(target=_read, args=(process.stdout, output, end_group), daemon=True)
+    timer = threading.Timer(timeout, expire)
+    try:
+        reader.start()
+        timer.start()
+        # Not reaped yet, so that the group's number can't pass to another process.
+        os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOWAIT)
+        seconds = time.perf_counter() - started
+    finally:
+        timer.cancel()
+        end_group()
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
+    # A child that left the group may hold the pipe open for ever.
+    reader.join(timeout=2)
+    text = redact(output.decode(errors="replace"), environment)
+    overflowed = len(output) > OUTPUT_CAP
+    return Finished(process.returncode, text, seconds, usage, expired.is_set(), overflowed)
+
+
+def _read(pipe: IO[bytes], output: bytearray, on_overflow: Callable[[], None]) -> None:
+    with pipe:
+        while chunk := pipe.read(2**16):
+            output += chunk
+            if len(output) > OUTPUT_CAP:
+                on_overflow()
+                return
+
+
+def shorten(log: str) -> str:
+    """A log's beginning and end."""
+    if len(log) <= LOG_CAP:
+        return log
+    half = LOG_CAP // 2
+    return f"{log[:half]}\n[{len(log) - LOG_CAP} characters left out]\n{log[-half:]}"

@@ -1,0 +1,67 @@
+"""What a job ran on."""
+
+from __future__ import annotations
+
+import os
+import platform
+import re
+import time
+import uuid
+from pathlib import Path
+from typing import Any
+
+from offloadlab.node.binding import read_fact
+
+HUGE_PAGES = Path("/sys/kernel/mm/transparent_hugepage/enabled")
+
+
+def new_job_name() -> str:
+    """Unique even for a requeued job, which keeps its Slurm id."""
+    return f"{os.environ.get('SLURM_JOB_ID', 'local')}-{uuid.uuid4().hex[:8]}"
+
+
+def machine_name(site: str, gpu: dict[str, Any]) -> str:
+    return f"{site} ({gpu.get('model') or cpu_model()})"
+
+
+def describe_job(gpu: dict[str, Any]) -> dict[str, Any]:
+    huge_pages = re.search(r"\[(\w+)\]", read_fact(HUGE_PAGES))
+    return {
+        "started": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()),
+        "node": os.environ.get("SLURMD_NODENAME") or platform.node(),
+        "job_id": os.environ.get("SLURM_JOB_ID", ""),
+        "cpu": cpu_model(),
+        "architecture": platform.machine(),
+        "kernel": platform.release(),
+        "page_bytes": os.sysconf("SC_PAGESIZE"),
+        "huge_pages": huge_pages[1] if huge_pages else "",
+        "gpu": gpu.get("model", ""),
+        "gpu_arch": gpu.get("arch", ""),
+        "gpu_driver": _driver_version() if gpu else "",
+        "gpu_driver_api": gpu.get("driver_api"),
+        "gpu_clock_mhz": gpu.get("clock_mhz"),
+        "gpu_memory_clock_mhz": gpu.get("memory_clock_mhz"),
+        "gpu_paging": gpu.get("paging", ""),
+    }
+
+
+def cpu_model() -> str:
+    # Arm kernels print no name, only a part number.
+    found = re.search(r"^(?:model name|cpu|CPU part)\s*: (.+)", read_fact(Path("/proc/cpuinfo")), re.M)
+    name = " ".join(found[1].split()) if found else ""
+    return f"{platform.machine()} {name}".strip() if name[:2] in ("", "0x") else name
+
+
+def other_jobs_on_node() -> bool:
+    """Read from the process table, since sites limit how often the scheduler may be asked."""
+    ours = os.environ.get("SLURM_JOB_ID")
+    if ours is None:
+        return False
+    titles = (read_fact(path) for path in Path("/proc").glob("[0-9]*/cmdline"))
+    steps = (re.match(r"slurmstepd: \[(\d+)\.", title) for title in titles)
+    return any(step and step[1] != ours for step in steps)
+
+
+def _driver_version() -> str:
+    versions = (read_fact(Path("/sys/module", name, "version")) for name in ("nvidia", "amdgpu"))
+    return next(filter(None, versions), "")

@@ -1,0 +1,153 @@
+"""Taking a batch's samples: interleaved, journalled, and no more than the intervals need."""
+
+from __future__ import annotations
+
+import random
+import sys
+import time
+from collections import defaultdict
+from collections.abc import Iterable
+
+from offloadlab.node.bench import Bench
+from offloadlab.node.environment import loaded_modules
+from offloadlab.node.files import digest
+from offloadlab.node.formats import Case, Launched, Sampling
+from offloadlab.node.intervals import is_precise
+from offloadlab.node.journal import Entry, Journal
+from offloadlab.node.privacy import recordable
+from offloadlab.node.process import shorten
+from offloadlab.node.provenance import describe_job, new_job_name, other_jobs_on_node
+
+# Looking at the interval after every sample would spoil its coverage.
+LOOKS = (6, 12, 24, 48)
+PROGRESS_SECONDS = 5
+
+
+def samples_of(launches: list[Entry]) -> list[Entry]:
+    return [launch for launch in launches if launch["status"] == "ok" and launch["number"] > 0]
+
+
+def stop_reason(launches: list[Entry], headline: Iterable[str], rule: Sampling) -> str:
+    """Why a case needs no more samples, or nothing if it does."""
+    if launches and launches[-1]["status"] != "ok":
+        return "failure"
+    samples = samples_of(launches)
+    if len(samples) in LOOKS and all(
+        is_precise([sample["metrics"][name] for sample in samples], rule["precision"])
+        for name in headline
+    ):
+        return "precise"
+    if len(samples) >= rule["max_samples"]:
+        return "max_samples"
+    spent = sum(launch["seconds"] for launch in launches)
+    return "budget" if len(samples) >= LOOKS[0] and spent >= rule["budget_seconds"] else ""
+
+
+class Sampler:
+    def __init__(self, bench: Bench, journal: Journal) -> None:
+        self.bench, self.journal, self.rule = bench, journal, bench.plan["sampling"]
+        self.job = new_job_name()
+        peak = {"gpu_peak_gb_per_second": bench.plan["gpu"]["peak_gb_per_second"]}
+        self.provenance = {**describe_job(bench.gpu), **peak}
+        cases = bench.plan["cases"]
+        self.obstacles = {case["case_id"]: bench.obstacle(case) for case in cases}
+        self.comparisons: dict[tuple[bool, int], list[Case]] = defaultdict(list)
+        for case in cases:
+            self.comparisons[case["device"] == "gpu", case["size"]].append(case)
+        self.keys = {
+            case_id: key
+            for comparison in self.comparisons.values()
+            for case_id, key in self._record_keys(comparison).items()
+        }
+        self._warm: set[str] = set()
+        self._progress_shown = time.monotonic()
+
+    def _record_keys(self, comparison: list[Case]) -> dict[str, str]:
+        """A case's key covers its whole comparison, so that all sides are measured together."""
+        own = {case["case_id"]: self._own_key(case) for case in comparison}
+        blocked = {name: obstacle.status for name in own if (obstacle := self.obstacles[name])}
+        together = digest([key for name, key in own.items() if blocked.get(name) != "unsupported"])
+        return {name: digest([key, together, self.rule]) for name, key in own.items()}
+
+    def _own_key(self, case: Case) -> str:
+        compiler = self.bench.compiler(case)
+        arch = self.bench.manifest["builds"][case["case_id"]]["arch"]
+        built_by = [compiler["version_line"], compiler["modules"], arch]
+        return digest([case["key"], built_by, self.bench.machine_key])
+
+    def launches(self, case: Case) -> list[Entry]:
+        return self.journal.entries("launch", self.keys[case["case_id"]])
+
+    def stopped(self, case: Case) -> str:
+        return stop_reason(self.launches(case), case["metrics"], self.rule)
+
+    def _wants_sample(self, case: Case) -> bool:
+        return self.obstacles[case["case_id"]] is None and not self.stopped(case)
+
+    def sample(self, up_to: int = LOOKS[-1], gpu_only: bool = False) -> None:
+        """Bring each unfinished case to this many samples, a round of its comparison at a time."""
+        for (on_gpu, size), cases in sorted(self.comparisons.items(), reverse=True):
+            for number in range(1, up_to + 1) if on_gpu or not gpu_only else ():
+                order = cases.copy()
+                random.Random(f"{self.rule['seed']}/{size}/{number}").shuffle(order)
+                due = [case for case in order if self._wants_sample(case)]
+                shared_node = bool(due) and other_jobs_on_node()
+                for case in due:
+                    if len(samples_of(self.launches(case))) < number:
+                        self._take_sample(case, number, shared_node)
+
+    def _take_sample(self, case: Case, number: int, shared_node: bool) -> None:
+        # Each job discards its first launch of a case, which fills caches and checks harder.
+        if case["case_id"] not in self._warm:
+            self._warm.add(case["case_id"])
+            self._launch(case, 0, shared_node)
+        if self._wants_sample(case):
+            self._launch(case, number, shared_node)
+        if time.monotonic() - self._progress_shown > PROGRESS_SECONDS:
+            self.show_progress()
+
+    def _launch(self, case: Case, number: int, shared_node: bool) -> None:
+        seed = random.Random(f"{self.rule['seed']}/{number}").randrange(2**20)
+        extra_env = {} if number else self.bench.settled(case).check_env
+        launch = self.bench.launch(case, seed, extra_env)
+        verdict = launch.verdict
+        if verdict.status == "not_run":
+            # A fault of the machine: the journal never sees it, so the next run tries again.
+            self.obstacles[case["case_id"]] = verdict
+            return
+        if self.job not in self.journal.jobs:
+            self.journal.append("job", job=self.job, provenance=self.provenance)
+        described = number == 0 or verdict.status != "ok"
+        self.journal.append(
+            "launch",
+            key=self.keys[case["case_id"]],
+            case_id=case["case_id"],
+            job=self.job,
+            number=number,
+            status=verdict.status,
+            reason=verdict.reason,
+            seconds=launch.seconds,
+            shared_node=shared_node,
+            metrics=verdict.metrics,
+            units=verdict.units if number == 0 else {},
+            launched=self._describe(case, seed, launch.output) if described else None,
+        )
+
+    def _describe(self, case: Case, seed: int, output: str) -> Launched:
+        environment, binding = self.bench.environment(case), self.bench.binding(case)
+        return {
+            "command": self.bench.command(case, seed),
+            "environment": recordable(environment),
+            "modules": loaded_modules(environment),
+            "cpus": binding.cpus,
+            "numa_node": binding.numa_node,
+            "log": shorten(output),
+        }
+
+    def show_progress(self) -> None:
+        self._progress_shown = time.monotonic()
+        cases = [case for case in self.bench.plan["cases"] if not self.obstacles[case["case_id"]]]
+        done = sum(bool(self.stopped(case)) for case in cases)
+        taken = sum(len(samples_of(self.launches(case))) for case in cases)
+        program = self.bench.plan["program"]
+        print(f"{program}: {done} of {len(cases)} cases done, {taken} samples", file=sys.stderr)

@@ -1,0 +1,206 @@
+"""Crossing a study's programs, variants, toolchains and sizes into one plan a program."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import cast
+
+from offloadlab.config.family import Option
+from offloadlab.config.load import HARNESS, Config
+from offloadlab.config.program import Variant
+from offloadlab.config.site import Toolchain
+from offloadlab.config.values import Language
+from offloadlab.errors import InputError
+from offloadlab.locations import FETCHED, SHIPPED_PROGRAMS
+from offloadlab.node import formats
+from offloadlab.node.files import digest
+from offloadlab.plan.options import applicable
+
+MOST_CASES = 20_000
+SOURCE_SUFFIXES = {".c", ".h", ".cu", ".cuh", ".f90", ".inc"}
+PROBE = SHIPPED_PROGRAMS / "probe"
+PROBE_SOURCES = {
+    "c": ["c/main.c", "c/twice.c"],
+    "fortran": ["fortran/main.F90", "fortran/twice.F90"],
+    "cuda": ["c/main.c", "cuda/twice.cu"],
+}
+
+
+@dataclass(frozen=True)
+class Cell:
+    """A case, but for its size."""
+
+    variant: str
+    language: Language
+    toolchain: str
+
+
+def make_plans(config: Config) -> dict[str, formats.Plan]:
+    cells = {name: list(_cells(config, name)) for name in config.programs}
+    count = sum(len(cells[name]) * len(config.study.programs[name].sizes) for name in cells)
+    study = config.settings.study
+    if count > MOST_CASES:
+        raise InputError(f"study {study} has {count} cases, and the limit is {MOST_CASES}. Split it.")
+    for name in (name for name in cells if not cells[name]):
+        raise InputError(
+            f"study {study}: programs.{name}: no toolchain of site {config.results.site} has the"
+            " language or device of any of its variants"
+        )
+    return {name: _plan(config, name, cells[name]) for name in cells}
+
+
+def _cells(config: Config, program: str) -> Iterator[Cell]:
+    chosen, variants = config.study.programs[program], config.programs[program].variants
+    for name in chosen.variants or variants:
+        for language in variants[name].sources:
+            for label, toolchain in config.toolchains.items():
+                speaks = toolchain.languages or config.families[toolchain.family].compilers
+                suits = toolchain.device in (variants[name].devices or [toolchain.device])
+                if suits and language in speaks and language in (chosen.languages or [language]):
+                    yield Cell(name, language, label)
+
+
+def _plan(config: Config, name: str, cells: list[Cell]) -> formats.Plan:
+    program, site = config.programs[name], config.site
+    files = _sources(HARNESS, "harness") | _sources(config.folders[name], "program")
+    files_key = digest(files)
+    binaries: dict[str, formats.Binary] = {}
+    cases = []
+    for cell in cells:
+        variant, toolchain = program.variants[cell.variant], config.toolchains[cell.toolchain]
+        binary = _binary(config, name, cell)
+        # Variants that build alike share a binary, unless each has a main program.
+        shared_by = digest([binary, variant.standalone and cell.variant])[:6]
+        binary_name = f"{cell.toolchain}-{cell.language}-{variant.memory}-{shared_by}"
+        ruled_out = _ruled_out(config, variant, toolchain)
+        if not ruled_out:
+            binaries[binary_name] = binary
+        source = _source(f"program/{variant.sources[cell.language]}", cell.language)
+        metrics = {key: each.sum for key, each in (variant.metrics or program.metrics).items()}
+        how = [toolchain.model_dump(), site.gpu.arch, site.launcher, site.host_threads]
+        cell_key = digest([files_key, binary, source, metrics, how, cell.variant])
+        cases += [
+            formats.Case(
+                case_id=f"{name}.{cell.variant}.{cell.language}.{cell.toolchain}.{size}",
+                key=digest([cell_key, size]),
+                program=name,
+                variant=cell.variant,
+                language=cell.language,
+                toolchain=cell.toolchain,
+                device=toolchain.device,
+                size=size,
+                parameters="",
+                memory=variant.memory,
+                tuned=variant.tuning is not None,
+                binary=binary_name,
+                source=source,
+                metrics=metrics,
+                ruled_out=ruled_out,
+            )
+            for size in config.study.programs[name].sizes
+        ]
+    return formats.Plan(
+        study=config.results.study,
+        site=config.results.site,
+        program=name,
+        attempt=0,
+        files=files | _sources(PROBE, "probe"),
+        gpu=cast(formats.Gpu, site.gpu.model_dump()),
+        launcher=site.launcher,
+        host_threads=site.host_threads,
+        sampling=cast(formats.Sampling, config.study.sampling.model_dump()),
+        runtime=cast(formats.Runtime, config.runtime.model_dump(exclude={"options"})),
+        families={
+            label: {"title": family.title, "version_pattern": family.version_pattern}
+            for label, family in config.families.items()
+        },
+        toolchains={cell.toolchain: _toolchain(config, cell.toolchain) for cell in cells},
+        binaries=binaries,
+        cases=cases,
+    )
+
+
+def _ruled_out(config: Config, variant: Variant, toolchain: Toolchain) -> str:
+    family = config.families[toolchain.family]
+    if variant.memory in config.site.exclude_memory:
+        return f"the site rules out {variant.memory} memory"
+    if toolchain.device == "gpu" and config.site.gpu.vendor not in family.vendors:
+        return f"{family.title} does not build for {config.site.gpu.vendor} GPUs"
+    return ""
+
+
+def _binary(config: Config, program: str, cell: Cell) -> formats.Binary:
+    toolchain = config.toolchains[cell.toolchain]
+    variant = config.programs[program].variants[cell.variant]
+    harness = [f"harness/{path}" for path in config.harness.sources[cell.language]]
+    drivers = config.programs[program].drivers
+    driver = [] if variant.standalone else [f"program/{drivers[cell.language]}"]
+    sources = [_source(path, cell.language) for path in harness + driver]
+    probe = harness + [f"probe/{path}" for path in PROBE_SOURCES[cell.language]]
+    options = [
+        *config.runtime.options,
+        *config.harness.options,
+        *config.families[toolchain.family].options,
+        Option(flags=toolchain.flags),
+    ]
+    facts: dict[str, str | None] = {
+        "device": toolchain.device,
+        "vendor": config.site.gpu.vendor if toolchain.device == "gpu" else None,
+        "memory": variant.memory,
+        "model": variant.model,
+        "tuning": variant.tuning,
+        "floating_point": toolchain.floating_point,
+    }
+    languages = sorted({source["language"] for source in sources})
+    return formats.Binary(
+        toolchain=cell.toolchain,
+        language=cell.language,
+        sources=sources,
+        include=[f"harness/{folder}" for folder in config.harness.include],
+        options={each: applicable(options, facts | {"language": each}) for each in languages},
+        probe=[_source(path, cell.language) for path in probe],
+    )
+
+
+def _source(path: str, program_language: str) -> formats.Source:
+    # A Fortran program links the harness's C. nvcc and hipcc compile C themselves.
+    is_helper = program_language == "fortran" and path.endswith(".c")
+    return formats.Source(path=path, language="c" if is_helper else program_language)
+
+
+def _sources(folder: Path, prefix: str) -> dict[str, str]:
+    """A plan carries its sources, so an edit while a job waits can't be filed under the old key."""
+    paths = (path for path in sorted(folder.rglob("*")) if path.suffix.lower() in SOURCE_SUFFIXES)
+    return {
+        f"{prefix}/{path.relative_to(folder)}": path.read_text("utf-8-sig", "surrogateescape")
+        for path in paths
+        if path.is_file()
+    }
+
+
+def _toolchain(config: Config, label: str) -> formats.Toolchain:
+    toolchain = config.toolchains[label]
+    family = config.families[toolchain.family]
+    # Fortran programs need the C compiler too.
+    needed = {"c", *(toolchain.languages or family.compilers)}
+    commands = family.compilers | toolchain.compilers
+    return formats.Toolchain(
+        family=toolchain.family,
+        version=toolchain.version,
+        device=toolchain.device,
+        compilers={
+            language: _absolute(command) if "/" in command else command
+            for language, command in commands.items()
+            if language in needed
+        },
+        modules=toolchain.modules,
+        path=[_absolute(folder) for folder in toolchain.path],
+        env=toolchain.env,
+        install_hint=family.install_hint,
+        remark_files=family.remark_files,
+        plugins=family.plugins,
+    )
+
+
+def _absolute(path: str) -> str:
+    return str(Path(path.replace("{fetched}", str(FETCHED))).expanduser().absolute())

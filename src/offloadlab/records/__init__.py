@@ -1,0 +1,1 @@
+"""Finding the records of a study: its own batches, and those that kits brought home."""

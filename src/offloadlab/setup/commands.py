@@ -1,0 +1,64 @@
+"""Small scripts that make unpacked programs work from where they lie."""
+
+import contextlib
+import shlex
+import sysconfig
+from collections.abc import Sequence
+from pathlib import Path
+
+from offloadlab.locations import FETCHED
+
+MULTIARCH = sysconfig.get_config_var("MULTIARCH") or ""
+
+
+def write_command(script: Path, command: Sequence[str | Path], **search: list[Path]) -> None:
+    """Write a script that runs `command` with more folders on some search paths."""
+    lines = ["#!/bin/sh"]
+    for variable, folders in search.items():
+        joined = shlex.quote(":".join(map(str, folders)))
+        lines.append(f'export {variable}={joined}"${{{variable}:+:${variable}}}"')
+    lines.append(f'exec {shlex.join(map(str, command))} "$@"\n')
+    text = "\n".join(lines)
+    # An untouched script keeps its time, which is how the workflow knows that nothing changed.
+    if not script.exists() or script.read_text() != text:
+        script.parent.mkdir(parents=True, exist_ok=True)
+        script.write_text(text)
+        script.chmod(0o755)
+
+
+def gcc_commands(root: Path) -> None:
+    libraries = root / "usr/lib" / MULTIARCH
+    # The old kind of run path also serves libgomp, when it looks for its GPU plugin.
+    run_path = ["-Xlinker", "--disable-new-dtags", "-Xlinker", f"-rpath={libraries}"]
+    for name in ("gcc", "g++", "gfortran"):
+        command = [root / "usr/bin" / f"{name}-12", *run_path]
+        write_command(
+            FETCHED / "bin" / name, command, LD_LIBRARY_PATH=[libraries], PATH=[root / "usr/bin"]
+        )
+
+
+def clang_commands(root: Path) -> None:
+    llvm = root / "usr/lib/llvm-19"
+    # LLVM's libraries look for each other in their own folder only.
+    for library in (root / "usr/lib" / MULTIARCH).glob("*.so*"):
+        with contextlib.suppress(FileExistsError):
+            (llvm / "lib" / library.name).symlink_to(library)
+    old_run_path = ["--start-no-unused-arguments", "-Wl,--disable-new-dtags", "--end-no-unused-arguments"]
+    write_command(
+        FETCHED / "bin/clang",
+        [llvm / "bin/clang", *old_run_path],
+        LD_LIBRARY_PATH=[llvm / "lib"],
+        # Not -rpath, which Clang 19 garbles when it links for the CPU as a device.
+        LD_RUN_PATH=[llvm / "lib"],
+        LIBRARY_PATH=[llvm / "lib"],
+    )
+
+
+def slurm_commands(root: Path) -> None:
+    libraries = root / "usr/lib" / MULTIARCH
+    for program in (*(root / "usr/bin").iterdir(), *(root / "usr/sbin").iterdir()):
+        write_command(
+            root / "bin" / program.name,
+            [program],
+            LD_LIBRARY_PATH=[libraries, libraries / "slurm-wlm"],
+        )

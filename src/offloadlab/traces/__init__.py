@@ -1,0 +1,1 @@
+"""Reading runtimes' logs of transfers and launches: one reader a format."""

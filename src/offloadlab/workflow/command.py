@@ -1,0 +1,20 @@
+"""The Snakemake command behind `offloadlab run`."""
+
+import sys
+
+from offloadlab.locations import SNAKEFILE, WORKFLOW
+
+
+def snakemake_command(arguments: list[str]) -> list[str]:
+    words = [word for argument in arguments for word in _split_profile(argument)]
+    for index, word in enumerate(words[1:], start=1):
+        # Snakemake looks for a profile only in the working folder and in config folders.
+        if words[index - 1] == "--profile" and word == "slurm":
+            words[index] = str(WORKFLOW / "profiles/slurm")
+    if "--profile" not in words:
+        words = ["--profile", str(WORKFLOW / "profiles/local"), *words]
+    return [sys.executable, "-m", "snakemake", "--snakefile", str(SNAKEFILE), *words]
+
+
+def _split_profile(argument: str) -> list[str]:
+    return argument.split("=", 1) if argument.startswith("--profile=") else [argument]

@@ -1,0 +1,29 @@
+"""One run at a time in a folder. The lock dies with its process, so none is ever left stale."""
+
+import fcntl
+import os
+import platform
+from pathlib import Path
+from typing import IO
+
+from offloadlab.errors import InputError
+
+LOCK = Path("results/.lock")
+
+
+def lock_folder() -> IO[str]:
+    """The lock lasts as long as the file that is returned stays open."""
+    LOCK.parent.mkdir(exist_ok=True)
+    file = LOCK.open("a+")
+    try:
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        file.seek(0)
+        with file:
+            holder = file.read()
+        raise InputError(
+            f"another run is using this folder ({holder}). Wait for it, or stop it with Ctrl-C."
+        ) from None
+    file.truncate(0)
+    print(f"process {os.getpid()} on {platform.node()}", end="", file=file, flush=True)
+    return file

@@ -1,0 +1,165 @@
+"""One run of the workflow, as the Snakefile sees it."""
+
+import atexit
+import json
+import os
+import shlex
+import sys
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from offloadlab.config.library import config_path
+from offloadlab.config.load import load_config
+from offloadlab.errors import InputError, exit_on_input_error
+from offloadlab.locations import PACKAGE
+from offloadlab.node.files import digest
+from offloadlab.node.journal import Journal
+from offloadlab.plan.plans import make_plans
+from offloadlab.records.imports import plan_keys_of_imports
+from offloadlab.workflow import progress, slurm, stamps
+from offloadlab.workflow.lock import lock_folder
+from offloadlab.workflow.redo import cases_to_redo
+
+# Jobs parse the Snakefile again, and must choose the same default site.
+ON_CLUSTER = "OFFLOADLAB_ON_CLUSTER"
+
+
+class Run:
+    """`workflow` is Snakemake's own object."""
+
+    def __init__(self, workflow: Any, overrides: Mapping[str, Any]) -> None:
+        self._workflow, self._is_main = workflow, workflow.is_main_process
+        if self._is_main:
+            # Only an executor that submits jobs has a limit on their number.
+            os.environ[ON_CLUSTER] = "" if workflow.resource_settings.nodes is None else "1"
+        self.on_cluster = bool(os.environ.get(ON_CLUSTER))
+        self._failed = False
+        with exit_on_input_error():
+            self.config = load_config(overrides, self.on_cluster)
+            self.results = self.config.results
+            self.plans = make_plans(self.config)
+            self._redo: dict[str, list[str]] = {}
+            if self._is_main:
+                self._prepare()
+
+    def _prepare(self) -> None:
+        self._redo = cases_to_redo(self.config.settings.redo, self.plans, self.results)
+        self.import_keys = digest(plan_keys_of_imports(self.results))
+        if self.on_cluster:
+            slurm.check_submittable(self.config)
+            print(slurm.announcement(self.config, self.plans), file=sys.stderr)
+            limit = min(self._workflow.nodes, self.config.site.slurm.max_jobs)
+            self._workflow.global_resources["_nodes"] = limit
+        atexit.register(self._show_summary)
+
+    import_keys = ""
+
+    @property
+    def node_command(self) -> str:
+        return shlex.join([sys.executable, "-m", "offloadlab.node"])
+
+    @property
+    def stage_command(self) -> str:
+        """Not a rule's parameter, since an account or a `redo` must not count as a change."""
+        settings = json.dumps({"study": self.results.study, "site": self.results.site})
+        return shlex.join([sys.executable, "-m", "offloadlab.workflow.stages", settings])
+
+    @cached_property
+    def _compilers(self) -> stamps.Compilers:
+        return stamps.visible_compilers(self.plans)
+
+    def batch_key(self, wildcards: Any) -> str:
+        """Changes when the batch must run again. Its journal then says what is left to measure."""
+        plan = self.plans[wildcards.program]
+        return digest([plan, stamps.machine_stamp(plan, self._compilers)]) if self._is_main else ""
+
+    def attempt(self, wildcards: Any) -> int:
+        """Counts the runs that looked again at an unchanged plan."""
+        program = wildcards.program
+        if not self._is_main:
+            return 0
+        again = program in self._redo or stamps.is_provisional(self.results, program, self._compilers)
+        return self._earlier_attempts[program] + again
+
+    @cached_property
+    def _earlier_attempts(self) -> dict[str, int]:
+        return {name: stamps.earlier_attempt(self.results, name) for name in self.plans}
+
+    @property
+    def builds_on_login(self) -> bool:
+        return self.config.site.slurm.build_on == "login"
+
+    def whole_machine(self, _wildcards: Any) -> int:
+        """Threads for a measurement. Locally it takes them all, so that nothing runs beside it."""
+        in_job = self.on_cluster and self._is_main
+        return self.config.site.slurm.cpus if in_job else int(self._workflow.cores)
+
+    def resources(self, step: str) -> dict[str, Any]:
+        """Slurm resources by name, each a function of the batch."""
+        if not self.on_cluster or (step == "build" and self.builds_on_login):
+            return {}
+        asked = {name: slurm.job_resources(self.config, plan) for name, plan in self.plans.items()}
+        for name, plan in self.plans.items():
+            # Snakemake adds up the times of a job's steps.
+            asked[name]["runtime"] = slurm.job_minutes(self.config, plan) if step == "measure" else 0
+        return {
+            key: lambda wildcards, key=key: asked[wildcards.program].get(key)
+            for key in {key for each in asked.values() for key in each}
+        }
+
+    def code(self, *packages: str) -> list[Path]:
+        """A stage's own source, so that editing it redoes that stage and no earlier one."""
+        return sorted(path for name in packages for path in (PACKAGE / name).glob("*.py"))
+
+    @property
+    def figure_definitions(self) -> Path:
+        return config_path("figures.yaml")
+
+    def start(self) -> None:
+        """Runs once the graph is known, unless this is a dry run or there is nothing to do."""
+        self._failed = True
+        with exit_on_input_error():
+            self._lock = lock_folder()
+            if self.on_cluster:
+                poll_seconds = self.config.site.slurm.poll_seconds
+                slurm.pace_polling(self._workflow.scheduler._executor, poll_seconds)
+                slurm.cancel_leftover_jobs()
+            self._forget_what_is_redone()
+        progress.follow([self.results.work(name) / "measure.log" for name in self.plans])
+
+    def _forget_what_is_redone(self) -> None:
+        dag = self._workflow.dag
+        forced = {
+            (job.wildcards.get("program"), job.rule.name)
+            for job in dag.needrun_jobs()
+            if dag.reason(job).forced
+        }
+        for name, plan in self.plans.items():
+            everything = [case["case_id"] for case in plan["cases"]]
+            # Opening a journal waits for a job that outlived an earlier run.
+            with Journal(self.results.journal(name)) as journal:
+                if forced & {(name, step) for step in ("plan_batch", "build", "measure")}:
+                    journal.forget(everything)
+                elif name in self._redo:
+                    journal.forget(self._redo[name])
+                if (name, "trace") in forced:
+                    journal.forget(everything, kinds=["trace"])
+
+    def succeed(self) -> None:
+        self._failed = False
+
+    def fail(self) -> None:
+        if self.on_cluster:
+            slurm.cancel_leftover_jobs()
+        log = self.results.folder / "logs" / "summarise.log"
+        if log.exists() and not self.results.summary.exists():
+            print(log.read_text(), end="", file=sys.stderr)
+        print("No finished sample is lost. The same command goes on from here.", file=sys.stderr)
+
+    def _show_summary(self) -> None:
+        """At exit, since Snakemake calls no handler when there is nothing to do."""
+        executed = self._workflow.scheduler is not None and not self._workflow.dryrun
+        if executed and not self._failed and self.results.summary.exists():
+            print(f"\n{self.results.summary.read_text()}", end="")

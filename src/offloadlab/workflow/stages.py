@@ -1,0 +1,45 @@
+"""The workflow's local steps: python -m offloadlab.workflow.stages SETTINGS STAGE ARGUMENTS"""
+
+import json
+import sys
+from pathlib import Path
+
+from offloadlab.config.load import Config, load_config
+from offloadlab.errors import exit_on_input_error
+
+# Each stage imports what it needs, since the plotting libraries take over a second to load.
+
+
+def plan(config: Config, program: str, attempt: str, output: str) -> None:
+    from offloadlab.node.files import write_json
+    from offloadlab.plan.plans import make_plans
+
+    write_json(Path(output), make_plans(config)[program] | {"attempt": int(attempt)})
+
+
+def tabulate(config: Config, *paths: str) -> None:
+    from offloadlab.records.gather import gather
+    from offloadlab.tables.write import write_tables
+
+    write_tables(gather([Path(path) for path in paths]), config.results.folder)
+
+
+def draw(config: Config, name: str) -> None:
+    from offloadlab.figures.draw import draw_figure
+
+    figure = config.figures[name]
+    size_counts = config.programs[figure.program].size_counts
+    draw_figure(figure, size_counts, config.results.tables, config.results.figures / name)
+
+
+def summarise(config: Config) -> None:
+    from offloadlab.tables.overview import write_overview
+
+    hints = {name: config.families[each.family].install_hint for name, each in config.toolchains.items()}
+    write_overview(config.results, list(config.figures), hints)
+
+
+if __name__ == "__main__":
+    settings, stage, *arguments = sys.argv[1:]
+    with exit_on_input_error():
+        globals()[stage](load_config(json.loads(settings)), *arguments)

@@ -1,0 +1,57 @@
+"""Noticing, before any job, that a batch's answer may have changed."""
+
+import os
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+from offloadlab.locations import Results
+from offloadlab.node.build import MANIFEST
+from offloadlab.node.files import read_json
+from offloadlab.node.formats import Batch, Identity, Manifest, Plan
+from offloadlab.node.gpu import driver_present
+from offloadlab.node.identify import identify_toolchain, same_compiler
+
+Compilers = dict[str, dict[str, Identity]]
+
+
+def visible_compilers(plans: dict[str, Plan]) -> Compilers:
+    """What each toolchain's compilers say of themselves on this machine, now."""
+    toolchains = {name: each for plan in plans.values() for name, each in plan["toolchains"].items()}
+    families = next(iter(plans.values()))["families"]
+    with ThreadPoolExecutor(8) as pool:
+        found = pool.map(lambda each: identify_toolchain(each, families), toolchains.values())
+        return dict(zip(toolchains, found, strict=True))
+
+
+def machine_stamp(plan: Plan, compilers: Compilers) -> list[Any]:
+    """Changes when a compiler, a folder of tools or a GPU driver comes, goes or is replaced."""
+    stamp: list[Any] = [driver_present(plan["gpu"]["vendor"])]
+    for name, toolchain in plan["toolchains"].items():
+        stamp += [compilers[name], [os.path.isdir(folder) for folder in toolchain["path"]]]
+    return stamp
+
+
+def earlier_batch(results: Results, program: str) -> Batch | None:
+    path = results.records(program)
+    batch: Batch | None = read_json(path) if path.exists() else None
+    return batch
+
+
+def earlier_attempt(results: Results, program: str) -> int:
+    path = results.work(program) / "plan.json"
+    return int(read_json(path)["attempt"]) if path.exists() else 0
+
+
+def is_provisional(results: Results, program: str, compilers: Compilers) -> bool:
+    """Whether only another job can tell: a case was not run, or the node saw other compilers."""
+    batch, path = earlier_batch(results, program), results.work(program) / "builds" / MANIFEST
+    if batch and any(record["status"] == "not_run" for record in batch["records"]):
+        return True
+    if not path.exists():
+        return False
+    manifest: Manifest = read_json(path)
+    return any(
+        not same_compiler(identity, compilers.get(name, {}).get(language, identity))
+        for name, identities in manifest["compilers"].items()
+        for language, identity in identities.items()
+    )

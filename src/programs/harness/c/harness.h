@@ -1,0 +1,76 @@
+// Arguments, timing, checking and reporting, shared by every program.
+// docs/programs.md describes the lines that it prints.
+#pragma once
+
+#include <math.h>
+#include <stdint.h>
+#include <string.h>
+
+#ifdef REQUIRE_USM
+#pragma omp requires unified_shared_memory
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// Repeated kernels run this often. The first pass is reported apart from the others.
+enum { PASSES = 11 };
+
+// Reads `VARIANT SIZE SEED`.
+void read_arguments(int argc, char **argv);
+void set_arguments(const char *variant, const char *size, const char *seed);
+int64_t problem_size(void);
+int64_t input_seed(void);
+
+// The function named VARIANT_name.
+typedef void (*any_function)(void);
+any_function variant_function(const char *name);
+
+// Reports the time since the last lap as a phase.
+void lap(const char *phase);
+// Keeps the time since the last lap as one pass of a kernel that moves `bytes`.
+void lap_pass(const char *kernel, int64_t bytes);
+// Reports each kernel's first pass, the median of its other passes, and that median as a bandwidth.
+void report_passes(void);
+void report_device(int on_device);
+// Reports the check, and ends the program with a failure if any value was wrong.
+void report_check(int64_t wrong, int64_t checked);
+// Ends the program: this machine cannot run the case.
+void refuse(const char *reason);
+
+// Makes the host read every cache line, which brings shared pages back to it.
+void read_back(const void *array, int64_t bytes);
+
+// Memory of the kind that this binary was built for. No page of it is touched.
+void *allocate_array(int64_t count, int64_t item_bytes);
+
+// Runs a first, empty kernel, which pays for loading and JIT, and reports where it ran.
+void start_device(void);
+// Puts an array on the device and gives the pointer for kernels to use.
+double *to_device(double *host, int64_t count);
+void from_device(double *host, double *device, int64_t count);
+// The runtime's own copy, between two results of to_device.
+void device_copy(double *to, const double *from, int64_t count);
+// The whole of a program that times device_copy: no kernel should beat it by much.
+void measure_copy_ceiling(int64_t count);
+
+#ifdef __cplusplus
+}
+#endif
+
+// A value in [1, 2) that is exact as a float. No two of 2^20 neighbours are equal, and the pattern
+// shifts from one such block to the next, so a wrong or truncated index gives a wrong answer.
+static inline double input_value(int64_t index, int64_t seed) {
+  const int64_t mask = (1 << 20) - 1;
+  const int32_t bits = (int32_t)(((index & mask) * 648055 + (index >> 20) * 40503 + seed) & mask);
+  return 1.0 + bits * (1.0 / (1 << 20));
+}
+
+// 1 if a value is off by more than a relative tolerance, else 0. It finds NaN by its bits, since
+// fast floating-point flags let a compiler assume that no comparison ever meets one.
+static inline int differs(double value, double expected, double tolerance) {
+  uint64_t bits;
+  memcpy(&bits, &value, sizeof bits);
+  return ((bits >> 52 & 0x7ff) == 0x7ff) | (fabs(value - expected) > tolerance * fabs(expected));
+}

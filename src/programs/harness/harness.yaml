@@ -1,0 +1,18 @@
+# The files that are linked into every program, by the program's language and in compiling order.
+sources:
+  c: [c/harness.c, c/memory.c, c/device.c, c/ceiling.c]
+  fortran: [c/harness.c, c/memory.c, fortran/harness.F90]
+  cuda: [c/harness.c, c/memory.c, cuda/device.cu, c/ceiling.c]
+include: [c, cuda, fortran]
+options:
+  # The harness finds the chosen variant's functions by name.
+  - when: {language: [c, fortran]}
+    link_flags: ["-Wl,--export-dynamic", -ldl, -lm]
+  - when: {language: cuda}
+    link_flags: [-Xlinker, --export-dynamic, -ldl, -lm]
+  - when: {memory: managed}
+    flags: [-DMEMORY_MANAGED]
+  - when: {memory: zero-copy}
+    flags: [-DMEMORY_ZERO_COPY]
+  - when: {vendor: amd}
+    flags: [-DGPU_AMD]

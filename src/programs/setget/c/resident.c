@@ -1,0 +1,25 @@
+// b lives on the device, so only a moves: once each way.
+#include "harness.h"
+
+void resident_run(int64_t n, float *a, float *b) {
+#pragma omp target enter data map(alloc : b[0 : n])
+  lap("device_allocate");
+
+#pragma omp target teams distribute parallel for map(to : a[0 : n])
+  for (int64_t i = 0; i < n; i++)
+    b[i] = a[i];
+  lap("set");
+
+#pragma omp target teams distribute parallel for
+  for (int64_t i = 0; i < n; i++)
+    b[i] = 2 * b[i];
+  lap("kernel");
+
+#pragma omp target teams distribute parallel for map(from : a[0 : n])
+  for (int64_t i = 0; i < n; i++)
+    a[i] = b[i];
+  lap("get");
+
+#pragma omp target exit data map(delete : b[0 : n])
+  lap("device_free");
+}

@@ -1,0 +1,27 @@
+! With no map clause, every array goes to the device and back in every region.
+subroutine implicit_run(n, a, b) bind(C)
+  use harness, only: sp, i8, lap
+  implicit none
+#include "usm.inc"
+  integer(i8), intent(in) :: n
+  real(sp), intent(inout) :: a(n), b(n)
+  integer(i8) :: i
+
+  !$omp target teams distribute parallel do
+  do i = 1, n
+    b(i) = a(i)
+  end do
+  call lap("set")
+
+  !$omp target teams distribute parallel do
+  do i = 1, n
+    b(i) = 2 * b(i)
+  end do
+  call lap("kernel")
+
+  !$omp target teams distribute parallel do
+  do i = 1, n
+    a(i) = b(i)
+  end do
+  call lap("get")
+end subroutine implicit_run

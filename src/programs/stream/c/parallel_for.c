@@ -1,0 +1,34 @@
+// The combined construct, without simd.
+#include "harness.h"
+
+void parallel_for_copy(int64_t n, const double *a, double *c) {
+#pragma omp target teams distribute parallel for
+  for (int64_t i = 0; i < n; i++)
+    c[i] = a[i];
+}
+
+void parallel_for_scale(int64_t n, double s, double *b, const double *c) {
+#pragma omp target teams distribute parallel for
+  for (int64_t i = 0; i < n; i++)
+    b[i] = s * c[i];
+}
+
+void parallel_for_add(int64_t n, const double *a, const double *b, double *c) {
+#pragma omp target teams distribute parallel for
+  for (int64_t i = 0; i < n; i++)
+    c[i] = a[i] + b[i];
+}
+
+void parallel_for_triad(int64_t n, double s, double *a, const double *b, const double *c) {
+#pragma omp target teams distribute parallel for
+  for (int64_t i = 0; i < n; i++)
+    a[i] = b[i] + s * c[i];
+}
+
+double parallel_for_dot(int64_t n, const double *a, const double *b) {
+  double sum = 0;
+#pragma omp target teams distribute parallel for reduction(+ : sum) map(tofrom : sum)
+  for (int64_t i = 0; i < n; i++)
+    sum += a[i] * b[i];
+  return sum;
+}

@@ -1,0 +1,20 @@
+# One profile serves every cluster: account, partition, GPUs and limits come from the site's file.
+executor: slurm
+# The site's slurm.max_jobs lowers this.
+jobs: 100
+scheduler: greedy
+# A batch that meets its time limit, or loses its node, goes on from its journal in a new job.
+retries: 3
+keep-going: true
+rerun-incomplete: true
+# The workflow holds a lock of its own, which a killed run cannot leave behind.
+nolock: true
+latency-wait: 60
+# Without this, Snakemake would ask for memory and disk by the size of a job's input.
+default-resources: []
+# With no accounting, the plugin would wait on sacct for ever.
+slurm-status-command: squeue
+slurm-jobname-prefix: offloadlab
+# Only the first wait: from then on the site's slurm.poll_seconds holds.
+slurm-init-seconds-before-status-checks: 1
+slurm-no-requeue: true

@@ -1,0 +1,49 @@
+# Tables and figures are functions of the records alone, and are made on the login node.
+
+TABLES = ["cases", "summary", "transfers", "samples", "provenance"]
+FORMATS = [".svg", ".pdf", ".png"]
+
+
+rule tabulate:
+    localrule: True
+    input:
+        records=expand(rules.trace.output.records, program=RUN.plans),
+        imports=RESULTS.imported_files(),
+        code=RUN.code("records", "traces", "tables"),
+    output:
+        tables=expand(RESULTS.tables / "{table}.csv", table=TABLES),
+        case_logs=directory(RESULTS.folder / "logs/cases"),
+    params:
+        # An import goes stale when a source or flag of its site changes.
+        import_keys=RUN.import_keys,
+    log:
+        RESULTS.folder / "logs/tabulate.log",
+    shell:
+        "{RUN.stage_command} tabulate {input.imports:q} {input.records:q} 2> {log:q}"
+
+
+rule draw:
+    localrule: True
+    input:
+        tables=rules.tabulate.output.tables,
+        definitions=RUN.figure_definitions,
+        code=RUN.code("figures"),
+    output:
+        multiext(str(RESULTS.figures / "{figure}"), *FORMATS),
+    log:
+        RESULTS.folder / "logs/draw/{figure}.log",
+    shell:
+        "{RUN.stage_command} draw {wildcards.figure:q} 2> {log:q}"
+
+
+rule summarise:
+    localrule: True
+    input:
+        tables=rules.tabulate.output.tables,
+        figures=expand(rules.draw.output, figure=RUN.config.figures),
+    output:
+        RESULTS.summary,
+    log:
+        RESULTS.folder / "logs/summarise.log",
+    shell:
+        "{RUN.stage_command} summarise 2> {log:q}"

@@ -9,7 +9,7 @@ usm-vs-maps:
   published:
     machine: GH200, nvfortran 25.1, Fortran
     size: 1e9
-    note: one run each, so no intervals
+    note: Single runs, so no intervals. The two time panels are from different runs.
     citation: >-
       P. Bartholomew, "USM: A first look" (2025), for elapsed times and bytes;
       github.com/pbartholomew08/omptgt_setget at ed4377f, a separate run, for the regions' times.

@@ -7,6 +7,7 @@ from typing import Any, TypedDict
 RECORD_FORMAT = 1
 # What a program or compiler did wrong. `unsupported` and `not_run` are no failures.
 FAILURES = ("build_failed", "crashed", "timeout", "wrong_answer", "host_fallback")
+STATUSES = ("ok", "unsupported", "not_run", *FAILURES)
 
 
 class Option(TypedDict, total=False):
@@ -32,7 +33,6 @@ class Toolchain(TypedDict):
     modules: list[str]
     path: list[str]
     env: dict[str, str]
-    install_hint: str
     remark_files: list[str]
     plugins: list[str]
 

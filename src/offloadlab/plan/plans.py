@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import cast
 
-from offloadlab.config.family import Option
+from offloadlab.config.family import Family, Option
 from offloadlab.config.load import HARNESS, Config
 from offloadlab.config.program import Variant
 from offloadlab.config.site import Toolchain
@@ -110,14 +110,18 @@ def _plan(config: Config, name: str, cells: list[Cell]) -> formats.Plan:
         host_threads=site.host_threads,
         sampling=cast(formats.Sampling, config.study.sampling.model_dump()),
         runtime=cast(formats.Runtime, config.runtime.model_dump(exclude={"options"})),
-        families={
-            label: {"title": family.title, "version_pattern": family.version_pattern}
-            for label, family in config.families.items()
-        },
+        families=family_signatures(config.families),
         toolchains={cell.toolchain: _toolchain(config, cell.toolchain) for cell in cells},
         binaries=binaries,
         cases=cases,
     )
+
+
+def family_signatures(families: dict[str, Family]) -> dict[str, formats.FamilySignature]:
+    return {
+        name: {"title": family.title, "version_pattern": family.version_pattern}
+        for name, family in families.items()
+    }
 
 
 def _ruled_out(config: Config, variant: Variant, toolchain: Toolchain) -> str:
@@ -196,7 +200,6 @@ def _toolchain(config: Config, label: str) -> formats.Toolchain:
         modules=toolchain.modules,
         path=[_absolute(folder) for folder in toolchain.path],
         env=toolchain.env,
-        install_hint=family.install_hint,
         remark_files=family.remark_files,
         plugins=family.plugins,
     )

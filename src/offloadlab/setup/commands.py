@@ -56,6 +56,9 @@ def clang_commands(root: Path) -> None:
 
 def slurm_commands(root: Path) -> None:
     libraries = root / "usr/lib" / MULTIARCH
+    # Slurm's daemons go by their own names, which Debian only restores when it installs them.
+    for daemon in root.glob("usr/sbin/*-wlm"):
+        daemon.rename(daemon.with_name(daemon.name.removesuffix("-wlm")))
     for program in (*(root / "usr/bin").iterdir(), *(root / "usr/sbin").iterdir()):
         write_command(
             root / "bin" / program.name,

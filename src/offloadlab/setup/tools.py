@@ -28,7 +28,7 @@ def set_up(with_cuda: bool = False, with_slurm: bool = False) -> None:
     else:
         _unpack("clang", "Clang 19, with its offloading runtime", commands.clang_commands)
     if with_cuda or driver_present("nvidia"):
-        _install_cuda()
+        install_cuda()
     if with_slurm:
         _unpack("slurm", "Slurm, for a private test cluster", commands.slurm_commands)
         _unpack("modules", "Environment Modules, for the tests", lambda root: None)
@@ -48,7 +48,7 @@ def _unpack(name: str, title: str, write_commands: Callable[[Path], None]) -> No
         )
 
 
-def _install_cuda() -> None:
+def install_cuda() -> None:
     root = FETCHED / "cuda"
     try:
         if not root.exists():

@@ -38,10 +38,11 @@ def job_resources(config: Config, plan: Plan) -> dict[str, str | int]:
         "gres": ":".join(filter(None, ["gpu", slurm.gpu_type, "1"])) if request == "gres" else None,
         "nodes": 1,
         "cpus_per_task": slurm.cpus,
-        "mem_mb": config.study.memory_mb if slurm.request_memory else None,
         "slurm_extra": " ".join(extra),
     }
-    return {name: value for name, value in resources.items() if value}
+    # Zero asks for none. Left out, Snakemake would guess from the size of the input.
+    memory = {"mem_mb": config.study.memory_mb if slurm.request_memory else 0}
+    return {name: value for name, value in resources.items() if value} | memory
 
 
 def job_minutes(config: Config, plan: Plan) -> int:

@@ -10,8 +10,6 @@ rerun-incomplete: true
 # The workflow holds a lock of its own, which a killed run cannot leave behind.
 nolock: true
 latency-wait: 60
-# Without this, Snakemake would ask for memory and disk by the size of a job's input.
-default-resources: []
 # With no accounting, the plugin would wait on sacct for ever.
 slurm-status-command: squeue
 slurm-jobname-prefix: offloadlab

@@ -1,0 +1,1 @@
+"""Kits: built here, run on a machine with no compiler, and collected."""

@@ -1,0 +1,39 @@
+"""`offloadlab collect`: taking in what a kit measured."""
+
+import hashlib
+from collections import Counter
+from pathlib import Path
+
+from offloadlab.config.library import SITES, STUDIES
+from offloadlab.errors import InputError
+from offloadlab.locations import Results
+from offloadlab.node.files import write_whole
+from offloadlab.records.imports import import_name, planned_keys, read_result
+from offloadlab.records.shape import check_batches
+
+
+def collect_result(path: Path) -> None:
+    batches = read_result(path)
+    try:
+        check_batches(batches)
+    except ValueError as error:
+        raise InputError(f"{path} is no kit result, or is damaged: {error}") from None
+    study, site = batches[0]["study"], batches[0]["site"]
+    for shelf, name in ((STUDIES, study), (SITES, site)):
+        if name not in shelf.paths():
+            raise InputError(
+                f"{path} is for the {shelf.noun} {name!r}, which config/{shelf.folder}/ does not have."
+                " Collect it in the folder where the kit was packed."
+            )
+    current, content = planned_keys(study, site), path.read_bytes()
+    # Named for its contents, so an import never replaces another.
+    name = import_name(site, hashlib.sha256(content).hexdigest()[:12])
+    stored = Results(study, site).imports / name
+    if not stored.exists():
+        write_whole(stored, content)
+    records = [record for batch in batches for record in batch["records"]]
+    counts = Counter(record["status"] for record in records if record["case"]["key"] in current)
+    print(f"Stored {stored}: {', '.join(f'{count} {status}' for status, count in counts.items())}")
+    if stale := len(records) - counts.total():
+        print(f"{stale} cases have changed since the kit was packed, and will show as not_run.")
+    print(f"To draw them: offloadlab run --config study={study}")

@@ -1,0 +1,61 @@
+"""`offloadlab kit`: building a study for another machine."""
+
+import os
+import platform
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+from offloadlab.config.load import load_config
+from offloadlab.config.values import suggest
+from offloadlab.errors import InputError
+from offloadlab.kit.archive import write_archive
+from offloadlab.kit.libraries import needed_libraries
+from offloadlab.locations import FETCHED
+from offloadlab.node.build import MANIFEST, build_plan
+from offloadlab.node.formats import Manifest, Plan
+from offloadlab.plan.plans import make_plans
+from offloadlab.setup.tools import install_cuda
+
+
+def pack_kit(output: Path, study: str | None, site: str, programs: list[str], budget: float) -> None:
+    config = load_config({"site": site} | ({"study": study} if study else {}))
+    plans = make_plans(config)
+    for name in set(programs) - plans.keys():
+        raise InputError(f"the study has no program `{name}`. {suggest(name, plans)}")
+    chosen = [plan for name, plan in plans.items() if name in (programs or plans)]
+    folders = {folder for plan in chosen for each in plan["toolchains"].values() for folder in each["path"]}
+    if config.site.gpu.arch and str(FETCHED / "cuda/bin") in folders:
+        install_cuda()
+    with tempfile.TemporaryDirectory() as scratch:
+        files: dict[str, Path] = {}
+        outcomes: Counter[tuple[str, str, str]] = Counter()
+        for plan in chosen:
+            print(f"Building {plan['program']}", flush=True)
+            builds = Path(scratch, plan["program"])
+            manifest = build_plan(plan, builds, len(os.sched_getaffinity(0)))
+            files |= _files(plan, manifest, builds)
+            for case in plan["cases"]:
+                build = manifest["builds"][case["case_id"]]
+                outcomes[case["toolchain"], build["status"], build["reason"]] += 1
+        for (toolchain, status, reason), count in sorted(outcomes.items()):
+            print(f"  {toolchain}: {count} {'packed' if status == 'ok' else f'{status}: {reason}'}")
+        if not any(status == "ok" for _, status, _ in outcomes):
+            raise InputError("no case could be built, so there is nothing to pack")
+        # The node needs no sources.
+        packed = [plan | {"files": {}} for plan in chosen]
+        write_archive(output, files, {"architecture": platform.machine(), "budget": budget, "plans": packed})
+    print(f"Wrote {output} ({output.stat().st_size / 2**20:.1f} MiB). Run it with: python3 {output.name}")
+
+
+def _files(plan: Plan, manifest: Manifest, builds: Path) -> dict[str, Path]:
+    """What goes into the kit, by its path there."""
+    files = {f"{plan['program']}/{MANIFEST}": builds / MANIFEST}
+    for name, toolchain in plan["toolchains"].items():
+        own = (manifest["builds"][case["case_id"]] for case in plan["cases"] if case["toolchain"] == name)
+        executables = {build["executable"] for build in own if build["status"] == "ok"}
+        files |= {f"{plan['program']}/{path}": builds / path for path in sorted(executables)}
+        if executables:
+            libraries = needed_libraries({builds / path for path in executables}, toolchain)
+            files |= {f"libraries/{name}/{library}": path for library, path in libraries.items()}
+    return files

@@ -1,13 +1,13 @@
 title: AMD ROCm
 version_pattern: '^AMD (?:clang|flang|flang-new|flang-classic) version (\d+\.\d+\.\d+)'
-compilers: {c: amdclang, fortran: amdflang}
+compilers: {c: amdclang, cpp: amdclang++, fortran: amdflang}
 devices: [gpu, host]
 vendors: [amd]
 install_hint: load ROCm, or PrgEnv-amd on a Cray
 options:
   - flags: [-O3, -g, -fopenmp]
   - {when: {model: openacc}, unsupported: AMD's compilers have no OpenACC}
-  - when: {language: c}
+  - when: {language: [c, cpp]}
     flags: [-Rpass=openmp-opt, -Rpass-missed=openmp-opt]
   - {when: {floating_point: fast}, flags: [-ffast-math]}
   - when: {device: gpu}
@@ -17,5 +17,5 @@ options:
     trace_env: {LIBOMPTARGET_INFO: "48"}
   - {when: {memory: usm, since: "19"}, flags: [-fopenmp-force-usm]}
   - {when: {memory: usm, before: "19"}, flags: [-DREQUIRE_USM]}
-  - when: {device: gpu, language: c, tuning: flat-loops}
+  - when: {device: gpu, language: [c, cpp], tuning: flat-loops}
     flags: [-fopenmp-assume-no-thread-state, -fopenmp-assume-no-nested-parallelism]

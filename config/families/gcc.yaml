@@ -1,6 +1,6 @@
 title: GCC
 version_pattern: '^(?:GNU Fortran|\S+) \((?!IFX|IFORT|ICC|aka ).*?\) (\d+\.\d+\.\d+)'
-compilers: {c: gcc, fortran: gfortran}
+compilers: {c: gcc, cpp: g++, fortran: gfortran}
 devices: [gpu, host]
 vendors: [nvidia, amd]
 install_hint: run `offloadlab setup`, or load a GCC that was built with offloading

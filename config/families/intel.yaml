@@ -1,6 +1,6 @@
 title: Intel oneAPI
 version_pattern: '^(?:Intel\(R\) oneAPI DPC\+\+/C\+\+ Compiler|ifx \((?:IFX|IFORT)\)) (\d+\.\d+\.\d+)'
-compilers: {c: icx, fortran: ifx}
+compilers: {c: icx, cpp: icpx, fortran: ifx}
 devices: [gpu, host]
 vendors: [intel]
 install_hint: load Intel oneAPI

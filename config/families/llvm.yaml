@@ -1,13 +1,13 @@
 title: LLVM
 version_pattern: '^(?!Cray|AMD|Intel).*\b(?:clang|flang|flang-new) version (\d+\.\d+\.\d+)'
-compilers: {c: clang, fortran: flang}
+compilers: {c: clang, cpp: clang++, fortran: flang}
 devices: [gpu, cpu-device, host]
 vendors: [nvidia, amd]
 install_hint: run `offloadlab setup --cuda`, or load an LLVM that has its offloading runtime
 options:
   - flags: [-O3, -g, -fopenmp]
   - {when: {model: openacc}, unsupported: LLVM has no usable OpenACC}
-  - when: {language: c}
+  - when: {language: [c, cpp]}
     flags: [-Rpass=openmp-opt, -Rpass-missed=openmp-opt]
   - {when: {floating_point: fast}, flags: [-ffast-math]}
   - {when: {device: gpu}, flags: ["--offload-arch={arch}"]}
@@ -21,7 +21,7 @@ options:
   - {when: {memory: usm, since: "19"}, flags: [-fopenmp-force-usm]}
   - {when: {memory: usm, before: "19"}, flags: [-DREQUIRE_USM]}
   # These promise that no team shares a local variable, so they don't suit every kernel.
-  - when: {device: gpu, language: c, tuning: flat-loops}
+  - when: {device: gpu, language: [c, cpp], tuning: flat-loops}
     flags:
       - -fopenmp-assume-no-thread-state
       - -fopenmp-assume-no-nested-parallelism

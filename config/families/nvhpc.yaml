@@ -1,6 +1,6 @@
 title: NVHPC
 version_pattern: '^(?:nvfortran|nvc\+\+|nvc|pg\S+ \(aka \S+\)) (\d+\.\d+)'
-compilers: {c: nvc, fortran: nvfortran}
+compilers: {c: nvc, cpp: nvc++, fortran: nvfortran}
 devices: [gpu, host]
 vendors: [nvidia]
 install_hint: load the NVIDIA HPC SDK (often `module load nvhpc`, or PrgEnv-nvidia on a Cray)

@@ -4,7 +4,7 @@ toolchains:
   nvhpc:
     family: nvhpc
     modules: [PrgEnv-nvidia, cudatoolkit, craype-accel-nvidia80]
-    compilers: {c: cc, fortran: ftn}
+    compilers: {c: cc, cpp: CC, fortran: ftn}
   cray: {family: cray, modules: [PrgEnv-cray, cudatoolkit, craype-accel-nvidia80]}
   nvcc: {family: nvcc, modules: [cudatoolkit]}
 slurm:

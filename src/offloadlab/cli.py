@@ -31,7 +31,9 @@ def run(context: typer.Context) -> None:
 
 @app.command()
 def setup(
-    cuda: Annotated[bool, typer.Option("--cuda", help="Also the CUDA tools, with no GPU here.")] = False,
+    cuda: Annotated[
+        bool, typer.Option("--cuda", help="Also the CUDA tools, with no GPU here.")
+    ] = False,
     slurm: Annotated[bool, typer.Option("--slurm", help="Also a Slurm for tests.")] = False,
 ) -> None:
     """Fetch the open compilers that this machine lacks, into the Python environment."""
@@ -45,7 +47,9 @@ def doctor(
     site: Annotated[str | None, typer.Option(help="The site to probe.")] = None,
     write_site: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help="Find the compilers here, and write config/sites/NAME.yaml."),
+        typer.Option(
+            metavar="NAME", help="Find the compilers here, and write config/sites/NAME.yaml."
+        ),
     ] = None,
 ) -> None:
     """Show what this machine can build, run and trace, and how to get the rest."""
@@ -59,7 +63,9 @@ def kit(
     output: Annotated[Path, typer.Option("--output", "-o", help="The kit to write.")],
     study: Annotated[str | None, typer.Option(help="By default, config.yaml's.")] = None,
     site: Annotated[str, typer.Option(help="The machine that it is for.")] = "portable",
-    program: Annotated[list[str] | None, typer.Option(help="Only this one. May be repeated.")] = None,
+    program: Annotated[
+        list[str] | None, typer.Option(help="Only this one. May be repeated.")
+    ] = None,
     budget: Annotated[float, typer.Option(min=1, help="Seconds that it may run there.")] = 480,
 ) -> None:
     """Build a study here, and pack it for a machine with only Python and a GPU driver."""

@@ -8,31 +8,31 @@ wildcard_constraints:
 
 
 rule plan_batch:
-    localrule: True
     output:
         plan=WORK / "plan.json",
+    log:
+        WORK / "plan.log",
+    localrule: True
     params:
         key=RUN.batch_key,
         attempt=RUN.attempt,
-    log:
-        WORK / "plan.log",
     shell:
         "{RUN.stage_command} plan {wildcards.program:q} {params.attempt} {output.plan:q} 2> {log:q}"
 
 
 rule build:
-    localrule: RUN.builds_on_login
     input:
         plan=rules.plan_batch.output.plan,
     output:
         builds=directory(WORK / "builds"),
     log:
         WORK / "build.log",
-    threads: RUN.whole_machine
-    resources:
-        **RUN.resources("build"),
     group:
         None if RUN.builds_on_login else "batch"
+    localrule: RUN.builds_on_login
+    threads: RUN.build_threads
+    resources:
+        **RUN.resources("build"),
     shell:
         "{RUN.node_command} build --plan {input.plan:q} --builds {output.builds:q}"
         " --workers {threads} 2> {log:q}"
@@ -44,15 +44,15 @@ rule measure:
         builds=rules.build.output.builds,
     output:
         timings=WORK / "timings.json",
-    params:
-        journal=lambda wildcards: RESULTS.journal(wildcards.program),
     log:
         WORK / "measure.log",
+    group:
+        "batch"
     threads: RUN.whole_machine
     resources:
         **RUN.resources("measure"),
-    group:
-        "batch"
+    params:
+        journal=lambda wildcards: RESULTS.journal(wildcards.program),
     shell:
         "{RUN.node_command} measure --plan {input.plan:q} --builds {input.builds:q}"
         " --journal {params.journal:q} --timings {output.timings:q} 2> {log:q}"
@@ -65,15 +65,15 @@ rule trace:
         timings=rules.measure.output.timings,
     output:
         records=RESULTS.records("{program}"),
-    params:
-        journal=lambda wildcards: RESULTS.journal(wildcards.program),
     log:
         WORK / "trace.log",
+    group:
+        "batch"
     threads: RUN.whole_machine
     resources:
         **RUN.resources("trace"),
-    group:
-        "batch"
+    params:
+        journal=lambda wildcards: RESULTS.journal(wildcards.program),
     shell:
         "{RUN.node_command} trace --plan {input.plan:q} --builds {input.builds:q}"
         " --journal {params.journal:q} --timings {input.timings:q} --records {output.records:q}"

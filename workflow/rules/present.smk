@@ -5,7 +5,6 @@ FORMATS = [".svg", ".pdf", ".png"]
 
 
 rule tabulate:
-    localrule: True
     input:
         records=expand(rules.trace.output.records, program=RUN.plans),
         imports=RESULTS.imported_files(),
@@ -13,17 +12,17 @@ rule tabulate:
     output:
         tables=expand(RESULTS.tables / "{table}.csv", table=TABLES),
         case_logs=directory(RESULTS.folder / "logs/cases"),
+    log:
+        RESULTS.folder / "logs/tabulate.log",
+    localrule: True
     params:
         # An import goes stale when a source or flag of its site changes.
         import_keys=RUN.import_keys,
-    log:
-        RESULTS.folder / "logs/tabulate.log",
     shell:
-        "{RUN.stage_command} tabulate {input.imports:q} {input.records:q} 2> {log:q}"
+        "{RUN.stage_command} tabulate {input.records:q} {input.imports:q} 2> {log:q}"
 
 
 rule draw:
-    localrule: True
     input:
         tables=rules.tabulate.output.tables,
         definitions=RUN.figure_definitions,
@@ -32,12 +31,12 @@ rule draw:
         multiext(str(RESULTS.figures / "{figure}"), *FORMATS),
     log:
         RESULTS.folder / "logs/draw/{figure}.log",
+    localrule: True
     shell:
         "{RUN.stage_command} draw {wildcards.figure:q} 2> {log:q}"
 
 
 rule summarise:
-    localrule: True
     input:
         tables=rules.tabulate.output.tables,
         figures=expand(rules.draw.output, figure=RUN.config.figures),
@@ -45,5 +44,6 @@ rule summarise:
         RESULTS.summary,
     log:
         RESULTS.folder / "logs/summarise.log",
+    localrule: True
     shell:
         "{RUN.stage_command} summarise 2> {log:q}"

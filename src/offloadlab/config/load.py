@@ -42,7 +42,9 @@ def load_config(overrides: Mapping[str, Any], on_cluster: bool = False) -> Confi
     site_name = settings.site or ("generic" if on_cluster else "local")
     origin = {key: command_line if key in changes else defaults for key in ("study", "site")}
 
-    families = {name: read_document(path).as_model(Family) for name, path in FAMILIES.paths().items()}
+    families = {
+        name: read_document(path).as_model(Family) for name, path in FAMILIES.paths().items()
+    }
     site = _load_site([SITES.find(site_name, origin["site"], ["site"])], families)
     document = read_document(STUDIES.find(settings.study, origin["study"], ["study"]))
     study = document.as_model(Study)
@@ -77,7 +79,9 @@ def _load_site(chain: list[Path], families: dict[str, Family]) -> Site:
     if site.extends:
         parent = SITES.find(site.extends, document, ["extends"])
         if parent in chain:
-            raise document.error(["extends"], "a site cannot extend itself. Give this one a new name.")
+            raise document.error(
+                ["extends"], "a site cannot extend itself. Give this one a new name."
+            )
         site = site.over(_load_site([*chain, parent], families))
     if not site.toolchains:
         raise document.error(["toolchains"], "there are none. List some, or add `extends: local`.")
@@ -85,8 +89,13 @@ def _load_site(chain: list[Path], families: dict[str, Family]) -> Site:
         keys = ["toolchains", name]
         FAMILIES.find(toolchain.family, document, [*keys, "family"])
         family = families[toolchain.family]
-        _require_known([toolchain.device], family.devices, document, [*keys, "device"], family.title)
-        for key, languages in (("languages", toolchain.languages), ("compilers", toolchain.compilers)):
+        _require_known(
+            [toolchain.device], family.devices, document, [*keys, "device"], family.title
+        )
+        for key, languages in (
+            ("languages", toolchain.languages),
+            ("compilers", toolchain.compilers),
+        ):
             _require_known(languages, family.compilers, document, [*keys, key], family.title)
     return site
 
@@ -94,11 +103,15 @@ def _load_site(chain: list[Path], families: dict[str, Family]) -> Site:
 def _load_program(path: Path) -> Program:
     document = read_document(path)
     program = document.as_model(Program)
-    named: list[tuple[Keys, str]] = [(["drivers", key], file) for key, file in program.drivers.items()]
+    named: list[tuple[Keys, str]] = [
+        (["drivers", key], file) for key, file in program.drivers.items()
+    ]
     for name, variant in program.variants.items():
         keys = ["variants", name, "sources"]
         named += [([*keys, language], file) for language, file in variant.sources.items()]
-        for language in () if variant.standalone else variant.sources.keys() - program.drivers.keys():
+        for language in (
+            () if variant.standalone else variant.sources.keys() - program.drivers.keys()
+        ):
             problem = f"there is no {language} driver. Add one, or `standalone: true`."
             raise document.error([*keys, language], problem)
     for where, file in named:

@@ -13,7 +13,6 @@ from offloadlab.config.values import (
     Memory,
     Model,
     Name,
-    ProgrammingModel,
     SourcePath,
 )
 
@@ -30,7 +29,6 @@ class Variant(Model):
     sources: Annotated[dict[Language, SourcePath], Field(min_length=1)]
     """One file a language. Its functions start with the file's name."""
     memory: Memory = "mapped"
-    model: ProgrammingModel = "openmp"
     tuning: Name | None = None
     """Selects a family's tuning flags, and has figures show the variant apart."""
     standalone: bool = False
@@ -57,4 +55,5 @@ class Program(Model):
 class Harness(Model):
     sources: dict[Language, list[SourcePath]]
     include: list[SourcePath]
+    probe: dict[Language, list[SourcePath]]
     options: list[Option]

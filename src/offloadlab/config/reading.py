@@ -100,7 +100,9 @@ def _explain_syntax(error: yaml.MarkedYAMLError) -> str:
         return f"line {line}: {problem}. Keep one of them."
     if "'\\t'" in problem:
         return f"line {line}: bad YAML: a tab. Use spaces."
-    began = f" ({error.context} from line {error.context_mark.line + 1})" if error.context_mark else ""
+    began = (
+        f" ({error.context} from line {error.context_mark.line + 1})" if error.context_mark else ""
+    )
     return f"line {line}: bad YAML: {problem}{began}. Check the indentation, brackets and quotes."
 
 

@@ -9,6 +9,7 @@ from offloadlab.config.values import (
     Count,
     Device,
     FloatingPoint,
+    Folder,
     Language,
     Many,
     Model,
@@ -38,7 +39,7 @@ class Toolchain(Model):
     """Commands or paths, in place of the family's."""
     modules: Many[Module] = []
     """Loaded in this order, for building and for running."""
-    path: Many[Text] = []
+    path: Many[Folder] = []
     """Folders to search before PATH. `{fetched}` is the folder of `offloadlab setup`."""
     floating_point: FloatingPoint = "strict"
     """Which of the family's matched flag sets to use."""
@@ -98,7 +99,7 @@ class Site(Model):
     description: str = ""
     """One line."""
     extends: Name | None = None
-    """A site to start from. Keys under gpu and slurm are merged; any other replaces the parent's."""
+    """A site to start from. Keys under gpu and slurm are merged; others replace its own."""
     toolchains: dict[Name, Toolchain] = {}
     """By the label that results carry. List a family again for another version or other flags."""
     gpu: Gpu = Gpu()

@@ -11,7 +11,7 @@ from pydantic_core import PydanticCustomError
 
 Device = Literal["gpu", "cpu-device", "host"]
 Vendor = Literal["nvidia", "amd", "intel"]
-Language = Literal["c", "fortran", "cuda"]
+Language = Literal["c", "cpp", "fortran", "cuda"]
 SharedMemory = Literal["usm", "managed", "zero-copy"]
 Memory = Literal["mapped", SharedMemory]
 FloatingPoint = Literal["strict", "fast"]
@@ -57,6 +57,8 @@ def _whole_number(given: Any) -> Any:
     """Takes 1e9 and 1_000_000_000, exactly."""
     if not isinstance(given, str):
         return given
+    if re.fullmatch(r"0\d+", given):
+        raise ValueError(f"{given!r} looks like part of a longer number: write it with no commas")
     try:
         number = Decimal(given)
         if number.copy_abs() < 2**63 and number == int(number):
@@ -94,6 +96,7 @@ Count = Annotated[int, BeforeValidator(_whole_number), Field(gt=0)]
 Positive = Annotated[float, Field(gt=0, le=1e7, allow_inf_nan=False)]
 Pattern = Annotated[str, AfterValidator(_compiles)]
 Text = Annotated[str, _text_like(r"[^\x00]*", "text without NUL characters")]
+Folder = Annotated[str, _text_like(r"[^\x00:]+", "one folder, with no colon in its path")]
 Argument = Annotated[Text, AfterValidator(_one_flag)]
 # These become parts of paths, and of commands that Snakemake and Slurm give to a shell.
 Name = Annotated[

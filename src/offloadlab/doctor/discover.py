@@ -48,7 +48,9 @@ def _find_any_gpu() -> dict[str, Any]:
     return {}
 
 
-def _toolchains(families: dict[str, Family], vendor: str | None) -> Iterator[tuple[str, dict[str, Any]]]:
+def _toolchains(
+    families: dict[str, Family], vendor: str | None
+) -> Iterator[tuple[str, dict[str, Any]]]:
     seen: set[tuple[str, ...]] = set()
     for prefix, search in SEARCHES.items():
         for name, family in families.items():
@@ -71,7 +73,9 @@ def _usable(name: str, families: dict[str, Family], search: list[str]) -> dict[s
         family=name,
         version=None,
         device="host",
-        compilers={str(language): command for language, command in families[name].compilers.items()},
+        compilers={
+            str(language): command for language, command in families[name].compilers.items()
+        },
         modules=[],
         path=[folder.replace("{fetched}", str(FETCHED)) for folder in search],
         env={},

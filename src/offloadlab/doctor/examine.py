@@ -1,19 +1,11 @@
 """Running the study `probe` here, and telling what it found."""
 
-import os
-import tempfile
 from collections import defaultdict
-from pathlib import Path
 
 from offloadlab.config.load import Config, load_config
 from offloadlab.doctor.discover import write_site_file
-from offloadlab.node.bench import Bench
-from offloadlab.node.build import build_plan
+from offloadlab.node.batch import run_alone
 from offloadlab.node.formats import Record
-from offloadlab.node.journal import Journal
-from offloadlab.node.records import assemble_batch
-from offloadlab.node.sampling import Sampler
-from offloadlab.node.tracing import add_traces
 from offloadlab.plan.plans import make_plans
 from offloadlab.traces.readers import read_trace
 
@@ -26,7 +18,7 @@ def examine(site: str | None, write_site: str | None) -> None:
         print(f"Wrote {write_site_file(write_site)}. Use it with: --config site={write_site}\n")
         site = write_site
     config = load_config({"study": "probe"} | ({"site": site} if site else {}))
-    records = _probe(config)
+    records = run_alone(make_plans(config)["probe"])["records"]
     groups: dict[tuple[str, str], dict[str, Record]] = defaultdict(dict)
     for record in records:
         case = record["case"]
@@ -41,26 +33,25 @@ def examine(site: str | None, write_site: str | None) -> None:
         print("\nGaps:", *(f"  {gap}" for gap in gaps), sep="\n")
 
 
-def _probe(config: Config) -> list[Record]:
-    plan = make_plans(config)["probe"]
-    with tempfile.TemporaryDirectory() as scratch, Journal(Path(scratch, "journal")) as journal:
-        build_plan(plan, Path(scratch), len(os.sched_getaffinity(0)))
-        sampler = Sampler(Bench(plan, Path(scratch)), journal)
-        sampler.sample()
-        batch = assemble_batch(sampler)
-        add_traces(batch, sampler.bench, journal)
-    return batch["records"]
-
-
 def _row(by_memory: dict[str, Record]) -> tuple[str, ...]:
     mapped = by_memory["mapped"]
     case, runs = mapped["case"], mapped["status"] == "ok"
     offloads = runs and case["device"] != "host"
     tried = bool(mapped["build"]["commands"])
     answers = [mapped["build"]["status"] == "ok" if tried else None, runs]
-    answers += [by_memory[mode]["status"] == "ok" if offloads and mode in by_memory else None for mode in MODES]
-    answers += [read_trace(mapped["trace"]).status == "ok" if offloads and len(by_memory) > 1 else None]
-    described = (case["toolchain"], case["language"], mapped["compiler"]["version"] or "-", case["device"])
+    answers += [
+        by_memory[mode]["status"] == "ok" if offloads and mode in by_memory else None
+        for mode in MODES
+    ]
+    answers += [
+        read_trace(mapped["trace"]).status == "ok" if offloads and len(by_memory) > 1 else None
+    ]
+    described = (
+        case["toolchain"],
+        case["language"],
+        mapped["compiler"]["version"] or "-",
+        case["device"],
+    )
     return (*described, *({True: "yes", False: "no", None: "-"}[answer] for answer in answers))
 
 
@@ -77,7 +68,9 @@ def _gaps(by_memory: dict[str, Record], config: Config) -> list[str]:
         if record["status"] != "ok"
     ]
     trace = read_trace(mapped["trace"])
-    return gaps + [f"{name}, traces: {trace.reason}. LLVM, AMD and NVHPC can be traced."] * (trace.status != "ok")
+    return gaps + [f"{name}, traces: {trace.reason}. LLVM, AMD and NVHPC can be traced."] * (
+        trace.status != "ok"
+    )
 
 
 def _remedy(record: Record, config: Config) -> str:
@@ -87,7 +80,10 @@ def _remedy(record: Record, config: Config) -> str:
         return f"That is set in site {site}."
     if "GPU here" in record["reason"]:
         on_slurm = "" if site == "local" else f" site={site}"
-        return f"Probe a GPU node with `./run --profile slurm --config study=probe{on_slurm}`, or take `offloadlab kit` to one."
+        return (
+            f"Probe a GPU node with `./run --profile slurm --config study=probe{on_slurm}`,"
+            " or take `offloadlab kit` to one."
+        )
     if record["reason"].startswith("could not load"):
         return f"Compare `module avail` with the toolchain's modules in site {site}."
     if case["memory"] == "mapped":
@@ -96,4 +92,7 @@ def _remedy(record: Record, config: Config) -> str:
         return "Use a GPU toolchain for this mode."
     if record["build"]["status"] != "ok":
         return "Use a newer compiler."
-    return "USM needs Grace Hopper, NVIDIA's open kernel modules with HMM, or an AMD GPU with XNACK." * (case["memory"] == "usm")
+    return (
+        "USM needs Grace Hopper, NVIDIA's open kernel modules with HMM, or an AMD GPU with XNACK."
+        * (case["memory"] == "usm")
+    )

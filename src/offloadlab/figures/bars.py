@@ -1,5 +1,6 @@
 """Horizontal bars with their intervals, and the reasons for those that are missing."""
 
+import itertools
 import math
 import textwrap
 from collections.abc import Sequence
@@ -36,14 +37,14 @@ def measured_bar(row: int, summary: dict[str, Any], colour: Colour) -> Bar:
 def draw_bars(panel: Axes, bars: Sequence[Bar], thickness: float = 0.72, hatch: str = "") -> None:
     if not bars:
         return
-    # By rows of their own, since a bar's place must not depend on which others exist.
+    # seaborn measures a bar's thickness against the smallest gap between bars.
     rows = sorted(bar.row for bar in bars)
-    closest = min((later - row for row, later in zip(rows, rows[1:], strict=False)), default=1)
+    closest = min((later - row for row, later in itertools.pairwise(rows)), default=1)
     sns.barplot(
         x=[bar.value for bar in bars],
         y=[bar.row for bar in bars],
-        hue=list(range(len(bars))),
-        palette=[bar.colour for bar in bars],
+        hue=[str(bar.colour) for bar in bars],
+        palette={str(bar.colour): bar.colour for bar in bars},
         orient="h",
         native_scale=True,
         width=thickness / closest,
@@ -70,7 +71,9 @@ def draw_bars(panel: Axes, bars: Sequence[Bar], thickness: float = 0.72, hatch: 
         )
 
 
-def finish(panel: Axes, title: str, unit: str, labels: list[str], widest: float, first: bool) -> None:
+def finish(
+    panel: Axes, title: str, unit: str, labels: list[str], widest: float, first: bool
+) -> None:
     panel.set_title(title, size=9, pad=3)
     panel.set(xlabel=unit, ylabel="", xlim=(0, widest or 1), ylim=(len(labels) - 0.5, -0.5))
     panel.set_yticks(range(len(labels)) if first else [], labels if first else [], size=8)

@@ -15,7 +15,7 @@ from offloadlab.figures.bars import Colour, draw_bars, explain, finish, measured
 from offloadlab.figures.data import Measured
 from offloadlab.figures.sheet import MUTED, PALETTE, Block, Sheet
 
-LINE_STYLES = ["--", ":", "-.", (0, (6, 1, 1, 1, 1, 1))]
+LINE_STYLES: list[Any] = ["--", ":", "-.", (0, (6, 1, 1, 1, 1, 1))]
 STATED_PEAK = "peak, as the site states it"
 
 
@@ -43,16 +43,26 @@ def draw(figure: Figure, measured: Measured, size_counts: str) -> Sheet:
     order = {variant: place for place, variant in enumerate(dict.fromkeys(bars["variant"]))}
     comparisons = [
         Comparison(
-            group.assign(place=group["variant"].map(order)).sort_values(["tuned", "place"], kind="stable"),
+            group.assign(place=group["variant"].map(order)).sort_values(
+                ["tuned", "place"], kind="stable"
+            ),
             _ceilings(figure, measured, cases, group.iloc[0]),
         )
         for _, group in bars.groupby(["machine", "on_gpu", "language", "size"], sort=False)
     ]
-    notes = [words.INTERVALS + " A launch gives the median of its passes after the first; no transfer is counted."]
+    notes = [
+        words.INTERVALS
+        + " A launch gives the median of its passes after the first; no transfer is counted."
+    ]
     if bars["tuned"].any():
-        notes += ["Below the grey line, source and flags are tuned. Above it, all compilers get the same source and matched flags."]
+        notes += [
+            "Below the grey line, source and flags are tuned."
+            " Above it, all toolchains build the same source."
+        ]
     if not all(each.ceilings for each in comparisons):
-        notes += ["Panels with no line have no ceiling: its cases were not in the study, or did not run."]
+        notes += [
+            "Panels with no line have no ceiling: its cases were not in the study, or did not run."
+        ]
     notes += [*words.cautions([each.cases for each in comparisons]), *words.not_drawn(cases[~ran])]
     blocks = [_block(each, figure, size_counts) for each in comparisons]
     sheet = Sheet(figure.title, blocks, notes)
@@ -64,8 +74,12 @@ def draw(figure: Figure, measured: Measured, size_counts: str) -> Sheet:
     return sheet
 
 
-def _ceilings(figure: Figure, measured: Measured, cases: pd.DataFrame, like: Any) -> dict[str, dict[str, float]]:
-    alike = cases[(cases[["machine", "on_gpu", "size"]] == like[["machine", "on_gpu", "size"]]).all(axis=1)]
+def _ceilings(
+    figure: Figure, measured: Measured, cases: pd.DataFrame, like: Any
+) -> dict[str, dict[str, float]]:
+    alike = cases[
+        (cases[["machine", "on_gpu", "size"]] == like[["machine", "on_gpu", "size"]]).all(axis=1)
+    ]
     ceilings: dict[str, dict[str, float]] = {}
     for case in alike[alike["variant"].isin(figure.ceilings)].itertuples():
         ceiling = figure.ceilings[str(case.variant)]
@@ -82,11 +96,17 @@ def _ceilings(figure: Figure, measured: Measured, cases: pd.DataFrame, like: Any
 def _block(comparison: Comparison, figure: Figure, size_counts: str) -> Block:
     first = comparison.cases.iloc[0]
     heading = words.heading(first.machine, "GPU" if first.on_gpu else "CPU, not a GPU result")
-    return Block(heading, words.detail(comparison.cases, size_counts), comparison.labels, len(figure.metrics))
+    return Block(
+        heading, words.detail(comparison.cases, size_counts), comparison.labels, len(figure.metrics)
+    )
 
 
 def _draw_comparison(
-    panels: list[Axes], comparison: Comparison, figure: Figure, measured: Measured, colours: dict[str, Colour]
+    panels: list[Axes],
+    comparison: Comparison,
+    figure: Figure,
+    measured: Measured,
+    colours: dict[str, Colour],
 ) -> None:
     rows, unit, widest = comparison.rows, "", 0.0
     for panel, metric in zip(panels, figure.metrics, strict=True):

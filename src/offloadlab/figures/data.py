@@ -7,7 +7,16 @@ from typing import Any
 import pandas as pd
 
 KEY = ["case_id", "machine"]
-TEXT = [*KEY, "program", "variant", "toolchain", "compiler_version", "reason", "trace_reason", "jobs"]
+TEXT = [
+    *KEY,
+    "program",
+    "variant",
+    "toolchain",
+    "compiler_version",
+    "reason",
+    "trace_reason",
+    "jobs",
+]
 DEVICE_ORDER = {"gpu": 0, "cpu-device": 1, "host": 2}
 
 

@@ -14,11 +14,17 @@ from offloadlab.figures.data import Measured
 from offloadlab.figures.sheet import PALETTE, Block, Sheet
 
 MAPPED, SHARED, TO_DEVICE, TO_HOST = PALETTE[:4]
-KEYS = {"explicit maps": MAPPED, "shared memory": SHARED, "host to device": TO_DEVICE, "device to host": TO_HOST}
+KEYS = {
+    "explicit maps": MAPPED,
+    "shared memory": SHARED,
+    "host to device": TO_DEVICE,
+    "device to host": TO_HOST,
+}
 NOT_OBSERVED = "not observed"
 TRAFFIC_NOTE = (
     "Bytes are the copies in the runtime's log of a separate launch. Such a log shows neither page"
-    " migration nor reads in place, so the traffic of shared memory is not observed: it is unknown, not zero."
+    " migration nor reads in place, so the traffic of shared memory is not observed:"
+    " it is unknown, not zero."
 )
 
 
@@ -51,7 +57,10 @@ def draw(figure: Figure, measured: Measured, size_counts: str) -> Sheet:
     if figure.published:
         comparisons.append(_published(figure.published, size_counts))
         notes += [f"Published figures: {figure.published.citation}"]
-    blocks = [Block(each.heading, each.detail, each.labels, len(figure.metrics) + 1) for each in comparisons]
+    blocks = [
+        Block(each.heading, each.detail, each.labels, len(figure.metrics) + 1)
+        for each in comparisons
+    ]
     sheet = Sheet(figure.title, blocks, notes)
     for index, comparison in enumerate(comparisons):
         _draw_comparison(sheet.panels[index], comparison, figure)
@@ -59,7 +68,9 @@ def draw(figure: Figure, measured: Measured, size_counts: str) -> Sheet:
     return sheet
 
 
-def _measured(group: pd.DataFrame, figure: Figure, measured: Measured, size_counts: str) -> Comparison:
+def _measured(
+    group: pd.DataFrame, figure: Figure, measured: Measured, size_counts: str
+) -> Comparison:
     first = group.iloc[0]
     comparison = Comparison(
         words.heading(first.machine, words.DEVICES[first.device]),
@@ -87,7 +98,7 @@ def _published(published: Published, size_counts: str) -> Comparison:
     heading = f"Published, not measured here: {published.machine}"
     detail = f"{published.size:,} {size_counts}. {published.note}"
     comparison = Comparison(heading, detail, hatch="////", labels=list(published.variants))
-    for row, (name, variant) in enumerate(published.variants.items()):
+    for row, variant in enumerate(published.variants.values()):
         if variant.h2d_bytes is not None and variant.d2h_bytes is not None:
             comparison.add_traffic(row, variant.h2d_bytes, variant.d2h_bytes)
         else:

@@ -17,7 +17,11 @@ CHARACTER, NOTE_CHARACTERS = 0.068, 165
 MUTED = "#555555"
 PALETTE = [sns.color_palette("colorblind")[index] for index in (0, 1, 2, 4, 3, 9, 5, 8, 6)]
 # Dates and random ids would make the same tables give different files.
-METADATA: dict[str, dict[str, None]] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}, "png": {}}
+METADATA: dict[str, dict[str, None]] = {
+    "svg": {"Date": None},
+    "pdf": {"CreationDate": None},
+    "png": {},
+}
 
 
 @dataclass(frozen=True)
@@ -31,7 +35,9 @@ class Block:
 class Sheet:
     def __init__(self, title: str, blocks: Sequence[Block], notes: Sequence[str]) -> None:
         sns.set_theme(context="paper", style="ticks")
-        mpl.rcParams.update({"text.parse_math": False, "svg.hashsalt": "offloadlab", "pdf.fonttype": 42})
+        mpl.rcParams.update(
+            {"text.parse_math": False, "svg.hashsalt": "offloadlab", "pdf.fonttype": 42}
+        )
         lines = [line for note in notes for line in textwrap.wrap(note, NOTE_CHARACTERS)]
         heights = [HEADING + PANEL_TITLE + ROW * len(block.labels) + AXIS for block in blocks]
         self._height = TITLE + sum(heights) + NOTE_LINE * len(lines) + MARGIN
@@ -51,7 +57,9 @@ class Sheet:
         for number, line in enumerate(lines):
             self._text(top + NOTE_LINE * number, line, size=8, color=MUTED)
 
-    def _text(self, top: float, text: str, size: float, weight: str = "normal", color: str = "black") -> None:
+    def _text(
+        self, top: float, text: str, size: float, weight: str = "normal", color: str = "black"
+    ) -> None:
         place = MARGIN / WIDTH, 1 - top / self._height
         self.figure.text(*place, text, va="top", size=size, weight=weight, color=color)
 

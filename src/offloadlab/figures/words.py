@@ -5,8 +5,12 @@ from typing import Any
 
 import pandas as pd
 
-LANGUAGES = {"c": "C", "fortran": "Fortran", "cuda": "CUDA"}
-DEVICES = {"gpu": "GPU", "cpu-device": "CPU as a device, not a GPU result", "host": "host CPU, not a GPU result"}
+LANGUAGES = {"c": "C", "cpp": "C++", "fortran": "Fortran", "cuda": "CUDA"}
+DEVICES = {
+    "gpu": "GPU",
+    "cpu-device": "CPU as a device, not a GPU result",
+    "host": "host CPU, not a GPU result",
+}
 INTERVALS = (
     "Bars are medians of n launches. Black lines are 95% intervals of the median, which assume no"
     " distribution and need n of 6 or more."
@@ -27,7 +31,9 @@ def why_missing(case: Any) -> str:
 
 
 def row_label(name: str, case: Any) -> str:
-    return f"{name} (n={case.samples}{'*' * bool(case.shared_node)})" if case.status == "ok" else name
+    return (
+        f"{name} (n={case.samples}{'*' * bool(case.shared_node)})" if case.status == "ok" else name
+    )
 
 
 def cautions(groups: list[pd.DataFrame]) -> Iterator[str]:
@@ -47,7 +53,9 @@ def not_drawn(cases: pd.DataFrame) -> Iterator[str]:
         toolchains: dict[str, list[str]] = {}
         for toolchain, group in own.groupby("toolchain", sort=False):
             by_language = (each for _, each in group.groupby("language", sort=False))
-            reasons = [pd.Series(map(why_missing, each.itertuples())).mode()[0] for each in by_language]
+            reasons = [
+                pd.Series(map(why_missing, each.itertuples())).mode()[0] for each in by_language
+            ]
             joined = ", ".join(dict.fromkeys(reasons)).replace("unsupported: ", "")
             toolchains.setdefault(joined, []).append(str(toolchain))
         parts = (f"{', '.join(names)} ({reason})" for reason, names in toolchains.items())

@@ -43,7 +43,9 @@ def write_archive(path: Path, files: dict[str, Path], index: dict[str, Any]) -> 
     content.seek(0, io.SEEK_END)
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("__main__.py", MAIN)
-        archive.writestr(INDEX, json.dumps(index | {"files": names, "id": digest([index, names])[:8]}))
+        archive.writestr(
+            INDEX, json.dumps(index | {"files": names, "id": digest([index, names])[:8]})
+        )
         for source in (PACKAGE / "__init__.py", *sorted(PACKAGE.glob("node/*.py"))):
             archive.writestr(str(source.relative_to(PACKAGE.parent)), source.read_bytes())
         for blob, source in blobs.items():

@@ -22,10 +22,10 @@ def collect_result(path: Path) -> None:
     for shelf, name in ((STUDIES, study), (SITES, site)):
         if name not in shelf.paths():
             raise InputError(
-                f"{path} is for the {shelf.noun} {name!r}, which config/{shelf.folder}/ does not have."
+                f"{path} is for the {shelf.noun} {name!r}, which config/{shelf.folder}/ lacks."
                 " Collect it in the folder where the kit was packed."
             )
-    current, content = planned_keys(study, site), path.read_bytes()
+    current, content = set(planned_keys(study, site).values()), path.read_bytes()
     # Named for its contents, so an import never replaces another.
     name = import_name(site, hashlib.sha256(content).hexdigest()[:12])
     stored = Results(study, site).imports / name

@@ -29,5 +29,7 @@ def needed_libraries(executables: set[Path], toolchain: Toolchain) -> dict[str, 
             libraries[name] = Path(place)
     # A runtime's plugins lie beside it.
     for folder in sorted({path.parent for path in libraries.values()}):
-        libraries |= {name: folder / name for name in toolchain["plugins"] if (folder / name).exists()}
+        libraries |= {
+            name: folder / name for name in toolchain["plugins"] if (folder / name).exists()
+        }
     return libraries

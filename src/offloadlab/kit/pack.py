@@ -18,13 +18,17 @@ from offloadlab.plan.plans import make_plans
 from offloadlab.setup.tools import install_cuda
 
 
-def pack_kit(output: Path, study: str | None, site: str, programs: list[str], budget: float) -> None:
+def pack_kit(
+    output: Path, study: str | None, site: str, programs: list[str], budget: float
+) -> None:
     config = load_config({"site": site} | ({"study": study} if study else {}))
     plans = make_plans(config)
     for name in set(programs) - plans.keys():
         raise InputError(f"the study has no program `{name}`. {suggest(name, plans)}")
     chosen = [plan for name, plan in plans.items() if name in (programs or plans)]
-    folders = {folder for plan in chosen for each in plan["toolchains"].values() for folder in each["path"]}
+    folders = {
+        folder for plan in chosen for each in plan["toolchains"].values() for folder in each["path"]
+    }
     if config.site.gpu.arch and str(FETCHED / "cuda/bin") in folders:
         install_cuda()
     with tempfile.TemporaryDirectory() as scratch:
@@ -44,15 +48,22 @@ def pack_kit(output: Path, study: str | None, site: str, programs: list[str], bu
             raise InputError("no case could be built, so there is nothing to pack")
         # The node needs no sources.
         packed = [plan | {"files": {}} for plan in chosen]
-        write_archive(output, files, {"architecture": platform.machine(), "budget": budget, "plans": packed})
-    print(f"Wrote {output} ({output.stat().st_size / 2**20:.1f} MiB). Run it with: python3 {output.name}")
+        write_archive(
+            output, files, {"architecture": platform.machine(), "budget": budget, "plans": packed}
+        )
+    mebibytes = output.stat().st_size / 2**20
+    print(f"Wrote {output} ({mebibytes:.1f} MiB). Run it with: python3 {output.name}")
 
 
 def _files(plan: Plan, manifest: Manifest, builds: Path) -> dict[str, Path]:
     """What goes into the kit, by its path there."""
     files = {f"{plan['program']}/{MANIFEST}": builds / MANIFEST}
     for name, toolchain in plan["toolchains"].items():
-        own = (manifest["builds"][case["case_id"]] for case in plan["cases"] if case["toolchain"] == name)
+        own = (
+            manifest["builds"][case["case_id"]]
+            for case in plan["cases"]
+            if case["toolchain"] == name
+        )
         executables = {build["executable"] for build in own if build["status"] == "ok"}
         files |= {f"{plan['program']}/{path}": builds / path for path in sorted(executables)}
         if executables:

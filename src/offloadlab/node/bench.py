@@ -66,7 +66,9 @@ class Bench:
         if built and not in_kit:
             self._compilers_here[name] = identify_toolchain(toolchain, self.plan["families"])
         if built and toolchain["device"] == "gpu":
-            self._gpus[name] = find_gpu(self.plan["gpu"], environment, self.plan["launcher"])
+            # A kit's libraries are for its programs, not for this machine's Python.
+            asking = os.environ if in_kit else environment
+            self._gpus[name] = find_gpu(self.plan["gpu"], asking, self.plan["launcher"])
 
     def compiler(self, case: Case) -> Identity:
         return self.manifest["compilers"][case["toolchain"]][case["language"]]

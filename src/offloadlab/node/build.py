@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -30,7 +29,9 @@ def build_plan(plan: Plan, folder: Path, workers: int) -> Manifest:
         toolchains = dict(zip(plan["toolchains"], found))
 
         def build_binary(name: str) -> dict[str, Build]:
-            return _build_binary(plan, name, folder, *toolchains[plan["binaries"][name]["toolchain"]])
+            return _build_binary(
+                plan, name, folder, *toolchains[plan["binaries"][name]["toolchain"]]
+            )
 
         for built in pool.map(build_binary, plan["binaries"]):
             builds.update(built)
@@ -82,7 +83,9 @@ def _build_binary(
         toolchain["remark_files"],
         plan["runtime"]["faults"],
     )
-    results = compiler.build(list({case["source"]["path"]: case["source"] for case in cases}.values()))
+    results = compiler.build(
+        list({case["source"]["path"]: case["source"] for case in cases}.values())
+    )
     if all(steps.status == "build_failed" for steps in results.values()):
         results = _blame_toolchain(compiler.probe(), results)
     return {case["case_id"]: _built(case, results, archs) for case in cases}
@@ -100,7 +103,7 @@ def _built(case: Case, results: dict[str, Steps], archs: list[str]) -> Build:
     return Build(
         status=steps.status,
         reason=steps.reason,
-        executable=os.path.join(case["binary"], steps.outputs[-1]) if steps.ok else "",
+        executable=f"{case['binary']}/{steps.outputs[-1]}" if steps.ok else "",
         commands=steps.commands,
         log=steps.log,
         arch=archs,

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import shlex
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -101,7 +100,7 @@ class Compiler:
         # Plain English messages, which the search for an error's line and for faults relies on.
         environment = {**self.environment, "LC_ALL": "C"}
         done = process.run(command, environment, TIMEOUT_SECONDS, self.folder)
-        shown = [os.path.basename(command[0]), *command[1:]]
+        shown = [Path(command[0]).name, *command[1:]]
         log = f"$ {shlex.join(shown)}\n{process.shorten(done.output + self._take_remarks())}"
         if done.exit_code == 0:
             return Steps([command], log, outputs=[output])

@@ -47,7 +47,7 @@ def loaded_as(names: list[str], environment: dict[str, str]) -> list[str]:
     ]
 
 
-@functools.lru_cache(maxsize=None)
+@functools.cache
 def _with_modules(modules: tuple[str, ...]) -> dict[str, str]:
     failed = f"could not load {' '.join(modules)}"
     command = ["bash", "-c", LOAD_MODULES, "bash", *modules]

@@ -60,13 +60,30 @@ def main() -> None:
 
 
 def _arguments(archive: Path, index: dict[str, Any]) -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description="Measure the programs in this kit on this machine.")
-    parser.add_argument("--budget", type=float, default=index["budget"], metavar="SECONDS",
-                        help="stop in time to finish within this (default: %(default)g)")  # fmt: skip
-    parser.add_argument("-o", "--output", type=Path, default=f"{archive.stem}-result.json.gz",
-                        help="the file to take home (default: %(default)s)")  # fmt: skip
-    parser.add_argument("--work", type=Path, default=".", metavar="FOLDER",
-                        help="where to unpack and keep the journal (default: here)")  # fmt: skip
+    parser = argparse.ArgumentParser(
+        description="Measure the programs in this kit on this machine."
+    )
+    parser.add_argument(
+        "--budget",
+        type=float,
+        default=index["budget"],
+        metavar="SECONDS",
+        help="stop in time to finish within this (default: %(default)g)",
+    )
+    parser.add_argument(
+        "-o",
+        "--output",
+        type=Path,
+        default=f"{archive.stem}-result.json.gz",
+        help="the file to take home (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--work",
+        type=Path,
+        default=".",
+        metavar="FOLDER",
+        help="where to unpack, with the journal (default: here)",
+    )
     given = parser.parse_args()
     if not given.budget > 0:
         parser.error("--budget must be a positive number of seconds")
@@ -81,7 +98,7 @@ def _unpack(kit: zipfile.ZipFile, index: dict[str, Any], folder: Path) -> None:
         stored.chmod(0o755)
         if not path.exists():
             path.parent.mkdir(parents=True, exist_ok=True)
-            os.link(stored, path)
+            path.symlink_to(os.path.relpath(stored, path.parent))
 
 
 def _for_this_machine(packed: Plan, folder: Path) -> Plan:

@@ -7,6 +7,7 @@ import re
 from offloadlab.node.formats import Message
 
 LONGEST_REASON = 200
+COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
 
 
 def known_reason(output: str, messages: list[Message]) -> str:
@@ -18,7 +19,7 @@ def known_reason(output: str, messages: list[Message]) -> str:
 
 def telling_line(output: str) -> str:
     """The first line that speaks of an error, or else the last one."""
-    lines = [line for line in output.splitlines() if line.strip()]
+    lines = [line for line in COLOUR.sub("", output).splitlines() if line.strip()]
     lines = [line for line in lines if not line.startswith("offloadlab ")]
     errors = re.compile(r"\berror\b|fatal|sorry,|undefined reference|-[SF]-\d", re.IGNORECASE)
     return one_line(next(filter(errors.search, lines), lines[-1] if lines else ""))

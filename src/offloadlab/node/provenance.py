@@ -47,7 +47,9 @@ def describe_job(gpu: dict[str, Any]) -> dict[str, Any]:
 
 def cpu_model() -> str:
     # Arm kernels print no name, only a part number.
-    found = re.search(r"^(?:model name|cpu|CPU part)\s*: (.+)", read_fact(Path("/proc/cpuinfo")), re.M)
+    found = re.search(
+        r"^(?:model name|cpu|CPU part)\s*: (.+)", read_fact(Path("/proc/cpuinfo")), re.M
+    )
     name = " ".join(found[1].split()) if found else ""
     return f"{platform.machine()} {name}".strip() if name[:2] in ("", "0x") else name
 

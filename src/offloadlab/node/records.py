@@ -26,7 +26,12 @@ def _record(sampler: Sampler, case: Case) -> Record:
     bench, launches = sampler.bench, sampler.launches(case)
     obstacle, stopped = sampler.obstacles[case["case_id"]], sampler.stopped(case)
     samples = [
-        Sample(job=each["job"], number=each["number"], shared_node=each["shared_node"], metrics=each["metrics"])
+        Sample(
+            job=each["job"],
+            number=each["number"],
+            shared_node=each["shared_node"],
+            metrics=each["metrics"],
+        )
         for each in samples_of(launches)
     ]
     if obstacle and not stopped:

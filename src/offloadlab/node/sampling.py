@@ -86,7 +86,7 @@ class Sampler:
 
     def sample(self, up_to: int = LOOKS[-1], gpu_only: bool = False) -> None:
         """Bring each unfinished case to this many samples, a round of its comparison at a time."""
-        for (on_gpu, size), cases in sorted(self.comparisons.items(), reverse=True):
+        for (on_gpu, size), cases in sorted(self.comparisons.items()):
             for number in range(1, up_to + 1) if on_gpu or not gpu_only else ():
                 order = cases.copy()
                 random.Random(f"{self.rule['seed']}/{size}/{number}").shuffle(order)

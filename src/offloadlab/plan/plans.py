@@ -17,13 +17,8 @@ from offloadlab.node.files import digest
 from offloadlab.plan.options import applicable
 
 MOST_CASES = 20_000
-SOURCE_SUFFIXES = {".c", ".h", ".cu", ".cuh", ".f90", ".inc"}
+SOURCE_SUFFIXES = {".c", ".h", ".cpp", ".hpp", ".cu", ".cuh", ".f90", ".inc"}
 PROBE = SHIPPED_PROGRAMS / "probe"
-PROBE_SOURCES = {
-    "c": ["c/main.c", "c/twice.c"],
-    "fortran": ["fortran/main.F90", "fortran/twice.F90"],
-    "cuda": ["c/main.c", "cuda/twice.cu"],
-}
 
 
 @dataclass(frozen=True)
@@ -40,7 +35,9 @@ def make_plans(config: Config) -> dict[str, formats.Plan]:
     count = sum(len(cells[name]) * len(config.study.programs[name].sizes) for name in cells)
     study = config.settings.study
     if count > MOST_CASES:
-        raise InputError(f"study {study} has {count} cases, and the limit is {MOST_CASES}. Split it.")
+        raise InputError(
+            f"study {study} has {count} cases, and the limit is {MOST_CASES}. Split it."
+        )
     for name in (name for name in cells if not cells[name]):
         raise InputError(
             f"study {study}: programs.{name}: no toolchain of site {config.results.site} has the"
@@ -140,7 +137,7 @@ def _binary(config: Config, program: str, cell: Cell) -> formats.Binary:
     drivers = config.programs[program].drivers
     driver = [] if variant.standalone else [f"program/{drivers[cell.language]}"]
     sources = [_source(path, cell.language) for path in harness + driver]
-    probe = harness + [f"probe/{path}" for path in PROBE_SOURCES[cell.language]]
+    probe = harness + [f"probe/{path}" for path in config.harness.probe[cell.language]]
     options = [
         *config.runtime.options,
         *config.harness.options,
@@ -151,11 +148,11 @@ def _binary(config: Config, program: str, cell: Cell) -> formats.Binary:
         "device": toolchain.device,
         "vendor": config.site.gpu.vendor if toolchain.device == "gpu" else None,
         "memory": variant.memory,
-        "model": variant.model,
+        "model": "openmp",
         "tuning": variant.tuning,
         "floating_point": toolchain.floating_point,
     }
-    languages = sorted({source["language"] for source in sources})
+    languages = sorted({cell.language, *(source["language"] for source in sources)})
     return formats.Binary(
         toolchain=cell.toolchain,
         language=cell.language,
@@ -167,8 +164,8 @@ def _binary(config: Config, program: str, cell: Cell) -> formats.Binary:
 
 
 def _source(path: str, program_language: str) -> formats.Source:
-    # A Fortran program links the harness's C. nvcc and hipcc compile C themselves.
-    is_helper = program_language == "fortran" and path.endswith(".c")
+    # C++ and Fortran programs link the harness's C. nvcc and hipcc compile C themselves.
+    is_helper = program_language != "cuda" and path.endswith(".c")
     return formats.Source(path=path, language="c" if is_helper else program_language)
 
 
@@ -185,7 +182,7 @@ def _sources(folder: Path, prefix: str) -> dict[str, str]:
 def _toolchain(config: Config, label: str) -> formats.Toolchain:
     toolchain = config.toolchains[label]
     family = config.families[toolchain.family]
-    # Fortran programs need the C compiler too.
+    # The harness needs the C compiler, whatever the program's language.
     needed = {"c", *(toolchain.languages or family.compilers)}
     commands = family.compilers | toolchain.compilers
     return formats.Toolchain(

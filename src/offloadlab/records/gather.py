@@ -34,9 +34,14 @@ def gather(paths: list[Path]) -> Gathered:
         for batch in batches:
             jobs |= batch["jobs"]
             for record in batch["records"]:
-                if imported and record["case"]["key"] not in current(batch["study"], batch["site"]):
-                    _set_aside(record)
-                place = record["machine"], record["case"]["case_id"]
+                case = record["case"]
+                if imported:
+                    planned = current(batch["study"], batch["site"])
+                    if case["case_id"] not in planned:
+                        continue
+                    if case["key"] != planned[case["case_id"]]:
+                        _set_aside(record)
+                place = record["machine"], case["case_id"]
                 best[place] = max(best.get(place, record), record, key=rank)
     return Gathered(list(best.values()), jobs)
 

@@ -31,17 +31,20 @@ def read_result(path: Path) -> list[Batch]:
     return batches
 
 
-def planned_keys(study: str, site: str) -> set[str]:
-    """The keys of the cases that this study has on this site today."""
+def planned_keys(study: str, site: str) -> dict[str, str]:
+    """The key of each case that this study has on this site today."""
     if site not in SITES.paths():
-        return set()
+        raise InputError(
+            f"results/{study}/imports/ holds records of the site {site}, which config/sites/ no"
+            " longer has. Put the site back, or move those files away."
+        )
     plans = make_plans(load_config({"study": study, "site": site}))
-    return {case["key"] for plan in plans.values() for case in plan["cases"]}
+    return {case["case_id"]: case["key"] for plan in plans.values() for case in plan["cases"]}
 
 
 def plan_keys_of_imports(results: Results) -> list[str]:
     sites = {site_of(path) for path in results.imported_files()}
-    return sorted(key for site in sites for key in planned_keys(results.study, site))
+    return sorted(key for site in sites for key in planned_keys(results.study, site).values())
 
 
 def import_name(site: str, content_key: str) -> str:

@@ -37,7 +37,11 @@ def _check(value: Any, shape: Any, where: str) -> None:
     elif kind is dict and isinstance(value, dict):
         for item in value.values():
             _check(item, parts[1], where)
-    elif not (type(value) in (int, float) and math.isfinite(value) if kind is float else type(value) is kind):
+    elif not (
+        type(value) in (int, float) and math.isfinite(value)
+        if kind is float
+        else type(value) is kind
+    ):
         raise ValueError(f"{where} is missing or of the wrong type")
 
 

@@ -31,7 +31,7 @@ def gcc_commands(root: Path) -> None:
     # The old kind of run path also serves libgomp, when it looks for its GPU plugin.
     run_path = ["-Xlinker", "--disable-new-dtags", "-Xlinker", f"-rpath={libraries}"]
     for name in ("gcc", "g++", "gfortran"):
-        command = [root / "usr/bin" / f"{name}-12", *run_path]
+        command = [f"{root}/usr/bin/{name}-12", *run_path]
         write_command(
             FETCHED / "bin" / name, command, LD_LIBRARY_PATH=[libraries], PATH=[root / "usr/bin"]
         )
@@ -43,15 +43,15 @@ def clang_commands(root: Path) -> None:
     for library in (root / "usr/lib" / MULTIARCH).glob("*.so*"):
         with contextlib.suppress(FileExistsError):
             (llvm / "lib" / library.name).symlink_to(library)
-    old_run_path = ["--start-no-unused-arguments", "-Wl,--disable-new-dtags", "--end-no-unused-arguments"]
-    write_command(
-        FETCHED / "bin/clang",
-        [llvm / "bin/clang", *old_run_path],
-        LD_LIBRARY_PATH=[llvm / "lib"],
-        # Not -rpath, which Clang 19 garbles when it links for the CPU as a device.
-        LD_RUN_PATH=[llvm / "lib"],
-        LIBRARY_PATH=[llvm / "lib"],
-    )
+    old_run_path = [
+        "--start-no-unused-arguments",
+        "-Wl,--disable-new-dtags",
+        "--end-no-unused-arguments",
+    ]
+    # LD_RUN_PATH and not -rpath, which Clang 19 garbles when it links for the CPU as a device.
+    search = {name: [llvm / "lib"] for name in ("LD_LIBRARY_PATH", "LD_RUN_PATH", "LIBRARY_PATH")}
+    for name in ("clang", "clang++"):
+        write_command(FETCHED / "bin" / name, [llvm / "bin" / name, *old_run_path], **search)
 
 
 def slurm_commands(root: Path) -> None:

@@ -52,10 +52,14 @@ def _toolchains(cases: list[Case], hints: dict[str, str]) -> list[str]:
 
 def _troubles(cases: list[Case], results: Results) -> list[str]:
     failed = [case for case in cases if case["status"] in FAILURES]
-    lines = [f"  {case['status']}: {case['case_id']}: {case['reason']}" for case in failed[:MOST_LISTED]]
+    lines = [
+        f"  {case['status']}: {case['case_id']}: {case['reason']}" for case in failed[:MOST_LISTED]
+    ]
     if failed:
         more = f"{len(failed) - MOST_LISTED} more failed. " if len(failed) > MOST_LISTED else ""
-        lines += [f"  {more}Logs are in {results.folder}/logs/cases/. To retry: --config redo=failed"]
+        lines += [
+            f"  {more}Logs are in {results.folder}/logs/cases/. To retry: --config redo=failed"
+        ]
     waiting = Counter(case["reason"] for case in cases if case["status"] == "not_run")
     lines += [f"  {count} not run: {reason}" for reason, count in waiting.items()]
     if shared := sum(case["shared_node"] == "True" for case in cases):

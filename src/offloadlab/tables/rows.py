@@ -51,7 +51,9 @@ def case_row(record: Record, trace: Reading, log: str) -> Row:
 def summary_rows(record: Record) -> Iterator[Row]:
     how_sampled = _how_sampled(record)
     for metric, unit in record["units"].items():
-        values = [each["metrics"][metric] for each in record["samples"] if metric in each["metrics"]]
+        values = [
+            each["metrics"][metric] for each in record["samples"] if metric in each["metrics"]
+        ]
         if values:
             low, high = median_interval(values) or (None, None)
             numbers = {"median": statistics.median(values), "ci_low": low, "ci_high": high}
@@ -60,7 +62,11 @@ def summary_rows(record: Record) -> Iterator[Row]:
 
 def sample_rows(record: Record) -> Iterator[Row]:
     for sample in record["samples"]:
-        taken = {"number": sample["number"], "job": sample["job"], "shared_node": sample["shared_node"]}
+        taken = {
+            "number": sample["number"],
+            "job": sample["job"],
+            "shared_node": sample["shared_node"],
+        }
         for metric, value in sample["metrics"].items():
             yield {**taken, "metric": metric, "unit": record["units"].get(metric), "value": value}
 

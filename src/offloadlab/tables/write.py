@@ -34,7 +34,9 @@ def write_tables(gathered: Gathered, folder: Path) -> None:
         with (folder / "tables" / f"{name}.csv").open("w", newline="", errors="replace") as file:
             writer = csv.writer(file, lineterminator="\n")
             writer.writerow(columns)
-            writer.writerows([_inert(row.get(column)) for column in columns] for row in tables[name])
+            writer.writerows(
+                [_inert(row.get(column)) for column in columns] for row in tables[name]
+            )
 
 
 def _file_name(text: str) -> str:

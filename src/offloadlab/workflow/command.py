@@ -1,5 +1,6 @@
 """The Snakemake command behind `offloadlab run`."""
 
+import re
 import sys
 
 from offloadlab.locations import SNAKEFILE, WORKFLOW
@@ -13,7 +14,12 @@ def snakemake_command(arguments: list[str]) -> list[str]:
             words[index] = str(WORKFLOW / "profiles/slurm")
     if "--profile" not in words:
         words = ["--profile", str(WORKFLOW / "profiles/local"), *words]
-    return [sys.executable, "-m", "snakemake", "--snakefile", str(SNAKEFILE), *words]
+    # The workflow shows its own progress. A dry run is there to list the jobs.
+    listing = any(
+        re.fullmatch(r"-[a-zA-Z]*[np][a-zA-Z]*|--dry-?run|--verbose", word) for word in words
+    )
+    quiet = [] if listing else ["--quiet", "rules", "host", "reason", "progress"]
+    return [sys.executable, "-m", "snakemake", *quiet, "--snakefile", str(SNAKEFILE), *words]
 
 
 def _split_profile(argument: str) -> list[str]:

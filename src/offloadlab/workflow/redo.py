@@ -9,7 +9,9 @@ from offloadlab.node.formats import FAILURES, Plan
 from offloadlab.workflow.stamps import earlier_batch
 
 
-def cases_to_redo(what: str | None, plans: dict[str, Plan], results: Results) -> dict[str, list[str]]:
+def cases_to_redo(
+    what: str | None, plans: dict[str, Plan], results: Results
+) -> dict[str, list[str]]:
     """Case ids, by program."""
     if what is None:
         return {}
@@ -44,4 +46,6 @@ def _size(text: str, plan: Plan) -> int:
             return int(size)
     except ValidationError:
         pass
-    raise InputError(f"redo: {plan['program']} has no size {text}. Choose from: {str(sizes)[1:-1]}.")
+    raise InputError(
+        f"redo: {plan['program']} has no size {text}. Choose from: {str(sizes)[1:-1]}."
+    )

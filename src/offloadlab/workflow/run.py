@@ -12,7 +12,7 @@ from typing import Any
 
 from offloadlab.config.library import config_path
 from offloadlab.config.load import load_config
-from offloadlab.errors import InputError, exit_on_input_error
+from offloadlab.errors import exit_on_input_error
 from offloadlab.locations import PACKAGE
 from offloadlab.node.files import digest
 from offloadlab.node.journal import Journal
@@ -24,6 +24,7 @@ from offloadlab.workflow.redo import cases_to_redo
 
 # Jobs parse the Snakefile again, and must choose the same default site.
 ON_CLUSTER = "OFFLOADLAB_ON_CLUSTER"
+MOST_BUILD_THREADS = 8
 
 
 class Run:
@@ -36,6 +37,7 @@ class Run:
             os.environ[ON_CLUSTER] = "" if workflow.resource_settings.nodes is None else "1"
         self.on_cluster = bool(os.environ.get(ON_CLUSTER))
         self._failed = False
+        self.import_keys = ""
         with exit_on_input_error():
             self.config = load_config(overrides, self.on_cluster)
             self.results = self.config.results
@@ -53,8 +55,6 @@ class Run:
             limit = min(self._workflow.nodes, self.config.site.slurm.max_jobs)
             self._workflow.global_resources["_nodes"] = limit
         atexit.register(self._show_summary)
-
-    import_keys = ""
 
     @property
     def node_command(self) -> str:
@@ -80,7 +80,9 @@ class Run:
         program = wildcards.program
         if not self._is_main:
             return 0
-        again = program in self._redo or stamps.is_provisional(self.results, program, self._compilers)
+        again = program in self._redo or stamps.is_provisional(
+            self.results, program, self._compilers
+        )
         return self._earlier_attempts[program] + again
 
     @cached_property
@@ -96,6 +98,10 @@ class Run:
         in_job = self.on_cluster and self._is_main
         return self.config.site.slurm.cpus if in_job else int(self._workflow.cores)
 
+    def build_threads(self, wildcards: Any) -> int:
+        """Few, since a login node is shared."""
+        return min(MOST_BUILD_THREADS, self.whole_machine(wildcards))
+
     def resources(self, step: str) -> dict[str, Any]:
         """Slurm resources by name, each a function of the batch."""
         if not self.on_cluster or (step == "build" and self.builds_on_login):
@@ -103,7 +109,9 @@ class Run:
         asked = {name: slurm.job_resources(self.config, plan) for name, plan in self.plans.items()}
         for name, plan in self.plans.items():
             # Snakemake adds up the times of a job's steps.
-            asked[name]["runtime"] = slurm.job_minutes(self.config, plan) if step == "measure" else 0
+            asked[name]["runtime"] = (
+                slurm.job_minutes(self.config, plan) if step == "measure" else 0
+            )
         return {
             key: lambda wildcards, key=key: asked[wildcards.program].get(key)
             for key in {key for each in asked.values() for key in each}

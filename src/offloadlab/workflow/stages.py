@@ -35,7 +35,9 @@ def draw(config: Config, name: str) -> None:
 def summarise(config: Config) -> None:
     from offloadlab.tables.overview import write_overview
 
-    hints = {name: config.families[each.family].install_hint for name, each in config.toolchains.items()}
+    hints = {
+        name: config.families[each.family].install_hint for name, each in config.toolchains.items()
+    }
     write_overview(config.results, list(config.figures), hints)
 
 

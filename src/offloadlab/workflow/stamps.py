@@ -1,7 +1,7 @@
 """Noticing, before any job, that a batch's answer may have changed."""
 
-import os
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from typing import Any
 
 from offloadlab.locations import Results
@@ -16,7 +16,9 @@ Compilers = dict[str, dict[str, Identity]]
 
 def visible_compilers(plans: dict[str, Plan]) -> Compilers:
     """What each toolchain's compilers say of themselves on this machine, now."""
-    toolchains = {name: each for plan in plans.values() for name, each in plan["toolchains"].items()}
+    toolchains = {
+        name: each for plan in plans.values() for name, each in plan["toolchains"].items()
+    }
     families = next(iter(plans.values()))["families"]
     with ThreadPoolExecutor(8) as pool:
         found = pool.map(lambda each: identify_toolchain(each, families), toolchains.values())
@@ -27,7 +29,7 @@ def machine_stamp(plan: Plan, compilers: Compilers) -> list[Any]:
     """Changes when a compiler, a folder of tools or a GPU driver comes, goes or is replaced."""
     stamp: list[Any] = [driver_present(plan["gpu"]["vendor"])]
     for name, toolchain in plan["toolchains"].items():
-        stamp += [compilers[name], [os.path.isdir(folder) for folder in toolchain["path"]]]
+        stamp += [compilers[name], [Path(folder).is_dir() for folder in toolchain["path"]]]
     return stamp
 
 

@@ -1,12 +1,19 @@
 # The files that are linked into every program, by the program's language and in compiling order.
 sources:
-  c: [c/harness.c, c/memory.c, c/device.c, c/ceiling.c]
+  c: &c [c/harness.c, c/memory.c, c/device.c, c/ceiling.c]
+  cpp: *c
   fortran: [c/harness.c, c/memory.c, fortran/harness.F90]
   cuda: [c/harness.c, c/memory.c, cuda/device.cu, c/ceiling.c]
 include: [c, cuda, fortran]
+# The smallest program, from ../probe/. If it fails to build too, the toolchain is to blame.
+probe:
+  c: [c/main.c, c/twice.c]
+  cpp: [c/main.c, cpp/twice.cpp]
+  fortran: [fortran/main.F90, fortran/twice.F90]
+  cuda: [c/main.c, cuda/twice.cu]
 options:
   # The harness finds the chosen variant's functions by name.
-  - when: {language: [c, fortran]}
+  - when: {language: [c, cpp, fortran]}
     link_flags: ["-Wl,--export-dynamic", -ldl, -lm]
   - when: {language: cuda}
     link_flags: [-Xlinker, --export-dynamic, -ldl, -lm]

@@ -5,4 +5,3 @@ keep-going: true
 rerun-incomplete: true
 # The workflow holds a lock of its own, which a killed run cannot leave behind.
 nolock: true
-quiet: [rules, host, reason]

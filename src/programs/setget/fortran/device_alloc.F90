@@ -1,51 +1,56 @@
 ! b is allocated on the device and has no host copy. It reaches the loops as a dummy argument,
 ! the one form that is_device_ptr accepts in every compiler.
-subroutine device_alloc_loops(n, a, b)
-  use harness, only: sp, i8, lap
-  implicit none
-#include "usm.inc"
-  integer(i8), intent(in) :: n
-  real(sp), intent(inout) :: a(n), b(n)
-  integer(i8) :: i
-
-  !$omp target teams distribute parallel do map(to: a) is_device_ptr(b)
-  do i = 1, n
-    b(i) = a(i)
-  end do
-  call lap("set")
-
-  !$omp target teams distribute parallel do is_device_ptr(b)
-  do i = 1, n
-    b(i) = 2 * b(i)
-  end do
-  call lap("kernel")
-
-  !$omp target teams distribute parallel do map(from: a) is_device_ptr(b)
-  do i = 1, n
-    a(i) = b(i)
-  end do
-  call lap("get")
-end subroutine device_alloc_loops
-
-subroutine device_alloc_run(n, a, unused_host_b) bind(C)
+module device_alloc
   use, intrinsic :: iso_c_binding, only: c_associated, c_f_pointer, c_ptr, c_size_t
-  use omp_lib
+  use omp_lib, only: omp_get_default_device, omp_target_alloc, omp_target_free
   use harness, only: sp, i8, lap, refuse
   implicit none
 #include "usm.inc"
-  integer(i8), intent(in) :: n
-  real(sp), intent(inout) :: a(n), unused_host_b(n)
-  real(sp), pointer, contiguous :: b(:)
-  type(c_ptr) :: storage
-  external :: device_alloc_loops
+  private
+  public :: device_alloc_run
 
-  storage = omp_target_alloc(int(4 * n, c_size_t), omp_get_default_device())
-  if (.not. c_associated(storage)) call refuse("the device has no room for b")
-  call c_f_pointer(storage, b, [n])
-  call lap("device_allocate")
+contains
 
-  call device_alloc_loops(n, a, b)
+  subroutine set_kernel_get(n, a, b)
+    integer(i8), intent(in) :: n
+    real(sp), intent(inout) :: a(n), b(n)
+    integer(i8) :: i
 
-  call omp_target_free(storage, omp_get_default_device())
-  call lap("device_free")
-end subroutine device_alloc_run
+    !$omp target teams distribute parallel do map(to: a) is_device_ptr(b)
+    do i = 1, n
+      b(i) = a(i)
+    end do
+    call lap("set")
+
+    !$omp target teams distribute parallel do is_device_ptr(b)
+    do i = 1, n
+      b(i) = 2 * b(i)
+    end do
+    call lap("kernel")
+
+    !$omp target teams distribute parallel do map(from: a) is_device_ptr(b)
+    do i = 1, n
+      a(i) = b(i)
+    end do
+    call lap("get")
+  end subroutine set_kernel_get
+
+  subroutine device_alloc_run(n, a, unused_host_b) bind(C)
+    use, intrinsic :: iso_c_binding, only: c_associated, c_f_pointer, c_ptr, c_size_t
+    integer(i8), intent(in) :: n
+    real(sp), intent(inout) :: a(n), unused_host_b(n)
+    real(sp), pointer, contiguous :: b(:)
+    type(c_ptr) :: storage
+
+    storage = omp_target_alloc(int(4 * n, c_size_t), omp_get_default_device())
+    if (.not. c_associated(storage)) call refuse("the device has no room for b")
+    call c_f_pointer(storage, b, [n])
+    call lap("device_allocate")
+
+    call set_kernel_get(n, a, b)
+
+    call omp_target_free(storage, omp_get_default_device())
+    call lap("device_free")
+  end subroutine device_alloc_run
+
+end module device_alloc

@@ -4,7 +4,8 @@ module parallel_for_kernels
   implicit none
 #include "usm.inc"
   private
-  public :: parallel_for_copy, parallel_for_scale, parallel_for_add, parallel_for_triad, parallel_for_dot
+  public :: parallel_for_copy, parallel_for_scale, parallel_for_add, &
+            parallel_for_triad, parallel_for_dot
 
 contains
 

@@ -1,0 +1,4 @@
+#include <signal.h>
+int crashing_answer(void) {
+  return raise(SIGSEGV);
+}

@@ -1,0 +1,8 @@
+#include <stdio.h>
+#include <unistd.h>
+
+int hanging_answer(void) {
+  fork();
+  printf("process %d hangs\n", getpid());
+  return pause();
+}

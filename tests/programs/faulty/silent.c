@@ -1,0 +1,4 @@
+#include <stdlib.h>
+int silent_answer(void) {
+  exit(0);
+}

@@ -1,0 +1,3 @@
+int sound_answer(void) {
+  return 42;
+}

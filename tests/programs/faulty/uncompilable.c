@@ -1,0 +1,3 @@
+int uncompilable_answer(void) {
+  return never_declared;
+}

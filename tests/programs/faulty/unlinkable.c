@@ -1,0 +1,4 @@
+int never_defined(void);
+int unlinkable_answer(void) {
+  return never_defined();
+}

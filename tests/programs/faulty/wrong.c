@@ -1,0 +1,3 @@
+int wrong_answer(void) {
+  return 41;
+}

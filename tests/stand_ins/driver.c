@@ -1,0 +1,86 @@
+// Stands in for libcuda, or with -DHIP for libamdhip64. Its memory is the host's.
+// DRIVER_USM turns pageable access on, DRIVER_FREE is the free memory, and each allocation is
+// added to the file DRIVER_LOG.
+#include <stdio.h>
+#include <stdlib.h>
+
+#ifdef HIP
+#define NAMED(cuda, hip) hip
+#else
+#define NAMED(cuda, hip) cuda
+#endif
+
+int NAMED(cuInit, hipInit)(unsigned flags) {
+  return 0;
+}
+
+int NAMED(cuDeviceGet, hipDeviceGet)(int *device, int number) {
+  return *device = 0;
+}
+
+int NAMED(cuDriverGetVersion, hipDriverGetVersion)(int *version) {
+  *version = 12060;
+  return 0;
+}
+
+int NAMED(cuDeviceGetName, hipDeviceGetName)(char *name, int room, int device) {
+  return snprintf(name, room, "Stand-in GPU") < 0;
+}
+
+int NAMED(cuDeviceGetPCIBusId, hipDeviceGetPCIBusId)(char *bus, int room, int device) {
+  return snprintf(bus, room, "FFFF:FF:00.0") < 0;
+}
+
+int NAMED(cuDeviceGetAttribute, hipDeviceGetAttribute)(int *value, int attribute, int device) {
+  switch (attribute) {
+  case NAMED(13, 5):
+    *value = 1500000;
+    break;
+  case NAMED(75, 23):
+    *value = 9;
+    break;
+  case NAMED(19, 3):
+  case NAMED(83, 24):
+    *value = 1;
+    break;
+  case NAMED(88, 65):
+    *value = getenv("DRIVER_USM") != NULL;
+    break;
+  default:
+    *value = 0;
+  }
+  return 0;
+}
+
+int cuCtxGetCurrent(void **context) {
+  *context = context;
+  return 0;
+}
+int cuDevicePrimaryCtxRetain(void) {
+  return 1;
+}
+int cuCtxSetCurrent(void) {
+  return 1;
+}
+
+int NAMED(cuMemGetInfo_v2, hipMemGetInfo)(size_t *free_bytes, size_t *total_bytes) {
+  *free_bytes = *total_bytes = getenv("DRIVER_FREE") ? atoll(getenv("DRIVER_FREE")) : 1 << 30;
+  return 0;
+}
+
+static int allocate(const char *kind, void **memory, size_t bytes) {
+  FILE *log = getenv("DRIVER_LOG") ? fopen(getenv("DRIVER_LOG"), "a") : NULL;
+  if (log) {
+    fprintf(log, "%s %zu\n", kind, bytes);
+    fclose(log);
+  }
+  return !(*memory = malloc(bytes));
+}
+
+int NAMED(cuMemAllocManaged, hipMallocManaged)(void **memory, size_t bytes, unsigned flags) {
+  return allocate("managed", memory, bytes);
+}
+
+int NAMED(cuMemHostAlloc, hipHostMalloc)(void **memory, size_t bytes, unsigned flags) {
+  return allocate("pinned", memory, bytes);
+}

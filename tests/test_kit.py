@@ -1,0 +1,126 @@
+import gzip
+import json
+import shlex
+import shutil
+import subprocess
+import sys
+import time
+import zipfile
+from pathlib import Path
+
+import pytest
+from lab import GCC_HOST, ROOT, edit
+
+from offloadlab.errors import InputError
+from offloadlab.kit.collect import collect_result
+from offloadlab.locations import FETCHED
+
+
+def run_elsewhere(lab, *arguments):
+    """With the fetched compilers and their libraries hidden, and Python's packages too."""
+    python = shlex.join([sys.executable, "-I", "-S", "../kit.pyz", *arguments])
+    script = f"mount -t tmpfs none {shlex.quote(str(FETCHED))} && exec {python}"
+    (lab.folder / "elsewhere").mkdir(exist_ok=True)
+    command = [shutil.which("unshare"), "--mount", "--map-root-user", "sh", "-c", script]
+    env = {"PATH": "/usr/bin:/bin", "OMP_WAIT_POLICY": "passive"}
+    return subprocess.check_output(command, cwd=lab.folder / "elsewhere", env=env, text=True)
+
+
+def test_a_kit_runs_with_no_compiler_and_its_records_are_drawn(lab):
+    program = lab.copy_program("setget")
+    lab.site({"nvhpc": {"family": "nvhpc"}})
+    lab.study({"setget": {"sizes": 1000, "variants": ["implicit", "managed"]}}, max_samples=6)
+    lab.offloadlab("kit", "-o", "kit.pyz")
+    assert (lab.folder / "kit.pyz").stat().st_size < 60 * 2**20
+    files = json.loads(zipfile.ZipFile("kit.pyz").read("index.json"))["files"]
+    assert "libraries/gcc-gpu/libgomp-plugin-nvptx.so.1" in files
+    assert any(name.startswith("setget/clang-gpu") for name in files)
+    assert not [name for name in files if "managed" in name or "libc.so" in name]
+
+    assert "Every case is done" in run_elsewhere(lab)
+    for _ in range(2):
+        assert "3 ok" in lab.offloadlab("collect", "elsewhere/kit-result.json.gz")
+    lab.run()
+    ok = [case for case in lab.table("cases") if case["status"] == "ok"]
+    assert [(case["machine"].split()[0], case["samples"]) for case in ok] == [("portable", "6")] * 3
+    assert lab.table("transfers")[0]["h2d_bytes"] == "20000"
+    assert "Measured on portable" in (lab.results / "figures/usm-vs-maps.svg").read_text()
+
+    edit(program / "c/main.c", "First touch", "The first touch")
+    lab.tabulate()
+    assert {case["status"] for case in lab.table("cases") if "portable" in case["machine"]} == {
+        "not_run"
+    }
+    assert not lab.table("summary")
+    assert len(list((lab.results / "imports").iterdir())) == 1
+
+
+def test_a_kit_keeps_to_its_budget_and_goes_on_when_run_again(lab):
+    lab.copy_program("pacer")
+    lab.site({"absent": {"family": "nvhpc"}})
+    study = {
+        "programs": {"pacer": {"sizes": [1, 60_000], "variants": "first"}},
+        "sampling": {"max_samples": 2},
+    }
+    lab.write("config/studies/test.yaml", study)
+    lab.write("config/sites/away.yaml", {"toolchains": {"gcc": GCC_HOST}})
+    lab.offloadlab("kit", "-o", "kit.pyz", "--site", "away", "--budget", "6")
+    started = time.monotonic()
+    assert "Out of time" in run_elsewhere(lab, "-o", "short")
+    assert time.monotonic() - started < 30  # far less than one long launch
+    run_elsewhere(lab, "-o", "again")
+    for name in ("again", "short"):
+        lab.offloadlab("collect", f"elsewhere/{name}")
+    lab.run()
+    away = [case for case in lab.table("cases") if case["toolchain"] == "gcc"]
+    assert [(case["status"], case["samples"], case["stopped"]) for case in away] == [
+        ("ok", "1", "kit_budget"),
+        ("not_run", "0", ""),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("content", "said"),
+    [
+        (b"not a result", "is no kit result"),
+        (gzip.compress(b'{"format": 1, "batches": []}')[:-9], "is damaged"),
+        (gzip.compress(b"[]"), "is no kit result"),
+        (gzip.compress(b'{"format": 1, "batches": []}'), "one study and site"),
+        (gzip.compress(b'{"format": 1, "batches": [{"format": 1}]}'), "batches.study is missing"),
+        (gzip.compress(b'{"format": 2}'), "from a newer offloadlab"),
+    ],
+    ids=range(6),
+)
+def test_a_bad_result_is_refused_and_nothing_is_stored(lab, content, said):
+    Path("result").write_bytes(content)
+    with pytest.raises(InputError, match=said):
+        collect_result(Path("result"))
+    assert not Path("results").exists()
+
+
+def test_a_result_cannot_name_a_folder_of_its_choice(lab):
+    batch = {
+        "format": 1,
+        "study": "../..",
+        "site": "local",
+        "program": "x",
+        "records": [],
+        "jobs": {},
+    }
+    Path("result").write_bytes(
+        gzip.compress(json.dumps({"format": 1, "batches": [batch]}).encode())
+    )
+    with pytest.raises(InputError, match=r"the study '\.\./\.\.'"):
+        collect_result(Path("result"))
+
+
+def test_the_node_code_needs_only_the_standard_library():
+    code = "import offloadlab.node.kit, offloadlab.node.__main__, sys; print(*sys.modules)"
+    loaded = subprocess.check_output(
+        [sys.executable, "-S", "-c", code], env={"PYTHONPATH": str(ROOT / "src")}, text=True
+    )
+    outside = [name for name in loaded.split() if name.split(".")[0] not in sys.stdlib_module_names]
+    assert {name for name in outside if not name.startswith("offloadlab.node")} == {
+        "__main__",
+        "offloadlab",
+    }

@@ -1,0 +1,145 @@
+import os
+import subprocess
+
+import pytest
+from lab import CLANG_CPU, GCC_HOST, edit
+
+from offloadlab.config.load import load_config
+from offloadlab.locations import FETCHED
+from offloadlab.node.build import build_plan
+from offloadlab.node.gpu import driver_present
+from offloadlab.plan.plans import make_plans
+from offloadlab.traces.readers import read_trace
+
+CPU = {"gcc": GCC_HOST, "clang": CLANG_CPU}
+GCC_GPU = GCC_HOST | {"device": "gpu"}
+
+
+@pytest.mark.parametrize(
+    ("program", "sizes", "runnable"),
+    [
+        ("setget", [1, 2**20 + 3], 13),
+        ("stream", [1, 7, 100_003], 14),
+        ("transpose", [1, 32, 77], 10),
+    ],
+)
+def test_every_variant_is_right_at_awkward_sizes(lab, measure, program, sizes, runnable):
+    lab.site(CPU)
+    lab.study({program: {"sizes": sizes}})
+    statuses = [record["status"] for record in measure().values()]
+    assert set(statuses) <= {"ok", "unsupported"}
+    assert statuses.count("ok") == runnable * len(sizes)
+
+
+def test_the_checks_pass_and_still_see_nan_under_fast_floating_point(lab, measure):
+    folder = lab.copy_program("stream")
+    edit(folder / "c/loop.c", "return sum;", "return *(volatile double *)&(int64_t){-1};")
+    lab.site({"fast": GCC_HOST | {"floating_point": "fast"}})
+    lab.study({"stream": {"sizes": 100_003, "variants": ["simd", "loop"], "languages": "c"}})
+    assert [record["status"] for record in measure().values()] == ["ok", "wrong_answer"]
+
+
+PLANTS = {
+    "setget": {
+        "c/implicit.c": ("b[i] = a[i]", "b[i] = a[n - 1 - i]"),
+        "c/directed.c": ("map(tofrom : b[0 : n])", "map(from : b[0 : n])"),
+        "c/resident.c": ("map(from : a[0 : n])", "map(alloc : a[0 : n])"),
+        "fortran/implicit.F90": ("b(i) = a(i)", "b(i) = a(n + 1 - i)"),
+        "fortran/directed.F90": ("do i = 1, n", "do i = 1, n - 1"),
+    },
+    "stream": {
+        "c/simd.c": ("sum += a[i] * b[i]", "sum += i ? a[i] * b[i] : 0"),
+        "c/loop.c": ("c[i] = a[i];", "c[i] = a[i / 2];"),
+        "c/tuned.c": ("i < n - 3 * q", "i < q"),
+        "fortran/simd.F90": ("total = total + a(i) * b(i)", "total = total + a(i) * b(1)"),
+        "fortran/loop.F90": ("a(i) = b(i) + s * c(i)", "a(i) = a(i)"),
+    },
+    "transpose": {
+        "c/naive.c": ("in[x * n + y]", "in[y * n + x]"),
+        "c/tiled.c": ("top < n;", "top < n / TILE * TILE;"),
+        "fortran/shared_tile.F90": ("= tile(y, x)", "= tile(x, y)"),
+    },
+}
+
+
+@pytest.mark.parametrize("program", PLANTS)
+def test_a_planted_fault_fails_the_check(lab, measure, program):
+    folder = lab.copy_program(program)
+    for file, change in PLANTS[program].items():
+        edit(folder / file, *change)
+    lab.site(
+        {"gcc": GCC_HOST | {"languages": ["fortran"]}, "clang": CLANG_CPU}, exclude_memory="usm"
+    )
+    lab.study({program: {"sizes": 203}})
+    ran = [record for record in measure().values() if record["status"] != "unsupported"]
+    failed = {
+        record["case"]["source"]["path"]: record["status"]
+        for record in ran
+        if record["status"] != "ok"
+    }
+    assert failed == {f"program/{file}": "wrong_answer" for file in PLANTS[program]}
+
+
+def test_every_gpu_variant_compiles(lab):
+    lab.write("config/sites/test.yaml", {"extends": "local", "gpu": {"arch": "sm_90"}})
+    programs = {name: {"sizes": 1} for name in ("setget", "stream", "transpose")}
+    toolchains = ["gcc-gpu", "clang-gpu", "nvcc"]
+    lab.write("config/studies/test.yaml", {"programs": programs, "toolchains": toolchains})
+    for name, plan in make_plans(load_config({})).items():
+        builds = build_plan(plan, lab.folder / name, workers=2)["builds"]
+        for case in plan["cases"]:
+            build = builds[case["case_id"]]
+            if build["reason"] == "GCC has USM from version 15":
+                continue
+            assert build["status"] == "ok", build["log"]
+            target = b".target sm_80" if case["toolchain"] == "gcc-gpu" else b"sm_90"
+            assert target in (lab.folder / name / build["executable"]).read_bytes()
+
+
+@pytest.mark.skipif(driver_present("nvidia"), reason="this machine has a GPU")
+@pytest.mark.parametrize(
+    ("claims_a_gpu", "status"), [(False, "unsupported"), (True, "host_fallback")]
+)
+def test_a_gcc_gpu_build_with_no_gpu_is_never_ok(lab, measure, driver_folder, claims_a_gpu, status):
+    # The stand-in driver answers our questions, but is of no use to GCC's runtime.
+    env = {"LD_LIBRARY_PATH": str(driver_folder)} if claims_a_gpu else {}
+    lab.site({"gcc": GCC_GPU | {"env": env}}, gpu={"arch": "sm_90"})
+    lab.study({"setget": {"sizes": 100, "variants": "implicit"}})
+    records = measure().values()
+    assert [(each["build"]["status"], each["status"], each["samples"]) for each in records] == [
+        ("ok", status, [])
+    ] * 2
+
+
+@pytest.mark.parametrize("mode", ["MANAGED", "ZERO_COPY"])
+def test_maps_move_nothing_once_the_allocator_has_shared_an_array(
+    lab, measure, driver_folder, mode
+):
+    shared = {"flags": [f"-DMEMORY_{mode}"], "env": {"LD_LIBRARY_PATH": str(driver_folder)}}
+    lab.site({"clang": CLANG_CPU | shared})
+    lab.study({"setget": {"sizes": 1000, "variants": "implicit"}})
+    (record,) = measure().values()
+    totals = read_trace(record["trace"]).totals
+    assert record["status"] == "ok"
+    assert (totals["h2d_count"], totals["d2h_count"], totals["kernel_launches"]) == (0, 0, 4)
+
+
+def test_inputs_differ_beyond_32_bit_indices_and_agree_between_languages(lab):
+    indices = [0, 1, 2**20, 2**31, 2**32, 2**32 + 1, 2**33 + 12345]
+    harness = load_config({"study": "quick", "site": "local"}).folders["setget"].parent / "harness"
+    calls = "".join(f'printf("%.0f\\n", input_value({index}, 5) * 1048576);' for index in indices)
+    lab.write("a.c", f'#include "harness.h"\n#include <stdio.h>\nint main() {{ {calls} }}')
+    prints = "".join(
+        f"print *, nint(input_value({index + 1}_i8, 5_i8) * 1048576)\n" for index in indices
+    )
+    lab.write(
+        "a.F90",
+        f'integer, parameter :: i8 = 8, dp = 8\n{prints}contains\n#include "values.inc"\nend',
+    )
+    env = {**os.environ, "PATH": f"{FETCHED / 'bin'}:{os.environ['PATH']}"}
+    values = []
+    for compiler, source, folder in (("gcc", "a.c", "c"), ("gfortran", "a.F90", "fortran")):
+        subprocess.run([compiler, f"-I{harness / folder}", source], env=env, check=True)
+        values.append(subprocess.check_output(["./a.out"]).split())
+    assert values[0] == values[1]
+    assert len(set(values[0])) == len(indices)

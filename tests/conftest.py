@@ -75,11 +75,9 @@ def modules(lab, monkeypatch):
     """Makes module files for a real Environment Modules."""
     command = next((FETCHED / "modules").rglob("modulecmd.tcl"))
     tclsh = next((FETCHED / "modules").glob("usr/bin/tclsh*"), "tclsh")
-    function = f"() {{ eval \"$('{tclsh}' '{command}' bash \"$@\")\"; }}"
-    for name, value in {
-        "BASH_FUNC_module%%": function,
-        "MODULEPATH": str(lab.folder / "modules"),
-    }.items():
+    lab.write("home/init/bash", f"module() {{ eval \"$('{tclsh}' '{command}' bash \"$@\")\"; }}")
+    places = {"MODULESHOME": str(lab.folder / "home"), "MODULEPATH": str(lab.folder / "modules")}
+    for name, value in places.items():
         monkeypatch.setenv(name, value)
         lab.env[name] = value
     return lambda name, *lines: lab.write(f"modules/{name}", "\n".join(["#%Module", *lines, ""]))

@@ -6,6 +6,7 @@ import re
 import shutil
 import signal
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -226,6 +227,7 @@ def test_a_compiler_that_only_the_node_sees_is_never_filed_under_its_old_version
     lab, stand_in, modules
 ):
     lab.copy_program("pacer")
+    lab.write("python", f'#!/bin/sh\necho >> used\nexec {sys.executable} "$@"\n').chmod(0o755)
     toolchain = stand_in("nvhpc", {"nvc": "nvc 24.11-0 64-bit"})
     modules(
         "nvhpc/1",
@@ -235,7 +237,7 @@ def test_a_compiler_that_only_the_node_sees_is_never_filed_under_its_old_version
     )
     lab.site(
         {"nvhpc": toolchain | {"path": [], "modules": ["nvhpc"]}},
-        slurm={**QUICK_POLLS, "build_on": "node"},
+        slurm={**QUICK_POLLS, "build_on": "node", "node_python": "./python"},
     )
     lab.study({"pacer": {"sizes": 1, "variants": "first"}})
     for version, launches in (("24.11", 2), ("24.11", 2), ("25.1", 4)):
@@ -245,6 +247,7 @@ def test_a_compiler_that_only_the_node_sees_is_never_filed_under_its_old_version
         assert (case["status"], case["compiler_version"]) == ("ok", version)
         assert len(lab.launches("pacer")) == launches
     assert lab.table("provenance")[0]["modules"] == "nvhpc/1"
+    assert (lab.folder / "used").read_text() == "\n" * len(all_jobs())
 
 
 def test_a_node_whose_gpu_is_missing_gives_no_result(lab):
@@ -257,3 +260,19 @@ def test_a_node_whose_gpu_is_missing_gives_no_result(lab):
     lab.study({"pacer": {"sizes": 1, "variants": "first"}})
     assert "1 not run: no NVIDIA GPU here" in lab.offloadlab(*ON_SLURM)
     assert "rule measure" in lab.offloadlab(*ON_SLURM, "-n")
+
+
+def test_a_job_that_slurm_refuses_ends_the_run_with_its_reason(lab):
+    lab.copy_program("pacer")
+    lab.site(slurm=QUICK_POLLS)
+    lab.study({"pacer": {"sizes": 1, "variants": "first"}})
+    refused = lab.offloadlab(*ON_SLURM, "--config", "partition=typo", succeeds=False)
+    assert "invalid partition specified: typo" in refused
+    # This cluster keeps no accounts, so it can't list ours itself.
+    lab.write("bin/sshare", "#!/bin/sh\necho project_1\n").chmod(0o755)
+    lab.env["PATH"] = f"{lab.folder / 'bin'}:{lab.env['PATH']}"
+    refused = lab.offloadlab(*ON_SLURM, "--config", "account=typo", succeeds=False)
+    assert "account typo appears to be invalid" in refused
+    lab.env["PATH"] = "/usr/bin:/bin"
+    if not shutil.which("sbatch", path=lab.env["PATH"]):
+        assert "there is no sbatch here" in lab.offloadlab(*ON_SLURM, succeeds=False)

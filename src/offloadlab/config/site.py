@@ -16,6 +16,7 @@ from offloadlab.config.values import (
     Module,
     Name,
     Positive,
+    SafePath,
     SharedMemory,
     SlurmWord,
     Text,
@@ -85,6 +86,8 @@ class Slurm(Model):
     """Ask for whole nodes."""
     build_on: Literal["login", "node"] = "login"
     """Where the compilers run."""
+    node_python: SafePath | None = None
+    """The Python that jobs run, where the nodes' architecture is not the login node's."""
     max_minutes: Count = 120
     """The longest job. A batch that needs more goes on in another."""
     max_jobs: Count = 8

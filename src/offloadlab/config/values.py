@@ -105,6 +105,7 @@ Name = Annotated[
 SlurmWord = Annotated[
     str, _text_like(r"[A-Za-z0-9_][A-Za-z0-9_.,:&|@+-]*", "letters, digits and . , : & | @ _ + -")
 ]
+SafePath = Annotated[str, _text_like(r"[\w/.][\w/.+@-]*", "letters, digits and / . _ + @ -")]
 Module = Annotated[
     str, _text_like(r"[A-Za-z0-9_][A-Za-z0-9_./@+-]*", "one module name, such as rocm/6.0.3")
 ]

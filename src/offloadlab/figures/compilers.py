@@ -65,7 +65,7 @@ def draw(figure: Figure, measured: Measured, size_counts: str) -> Sheet:
         ]
     notes += [*words.cautions([each.cases for each in comparisons]), *words.not_drawn(cases[~ran])]
     blocks = [_block(each, figure, size_counts) for each in comparisons]
-    sheet = Sheet(figure.title, blocks, notes)
+    sheet = Sheet(figure.title, blocks, notes + measured.notes)
     toolchains = sorted(set(bars["toolchain"]))
     colours = {name: PALETTE[place % len(PALETTE)] for place, name in enumerate(toolchains)}
     for index, comparison in enumerate(comparisons):

@@ -18,6 +18,7 @@ TEXT = [
     "jobs",
 ]
 DEVICE_ORDER = {"gpu": 0, "cpu-device": 1, "host": 2}
+MOST_SIZES = 4
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Measured:
     # With the transfer totals and the GPU's stated peak, each empty where unknown.
     cases: pd.DataFrame
     summaries: dict[tuple[str, str, str], dict[str, Any]]
+    notes: list[str]
 
     def summary(self, case: Any, metric: str) -> dict[str, Any] | None:
         return self.summaries.get((case.case_id, case.machine, metric))
@@ -48,5 +50,13 @@ def load(tables: Path, program: str) -> Measured:
         .merge(peaks, on=KEY, how="left")
         .sort_values("device", key=lambda devices: devices.map(DEVICE_ORDER), kind="stable")
     )
+    sizes = sorted(set(cases["size"]))
+    left_out = [
+        f"Only the {MOST_SIZES} largest of {len(sizes)} sizes are drawn. The tables have all."
+    ]
     rows: list[Any] = read("summary").to_dict("records")
-    return Measured(cases, {(row["case_id"], row["machine"], row["metric"]): row for row in rows})
+    return Measured(
+        cases[cases["size"].isin(sizes[-MOST_SIZES:])],
+        {(row["case_id"], row["machine"], row["metric"]): row for row in rows},
+        left_out if len(sizes) > MOST_SIZES else [],
+    )

@@ -61,7 +61,7 @@ def draw(figure: Figure, measured: Measured, size_counts: str) -> Sheet:
         Block(each.heading, each.detail, each.labels, len(figure.metrics) + 1)
         for each in comparisons
     ]
-    sheet = Sheet(figure.title, blocks, notes)
+    sheet = Sheet(figure.title, blocks, notes + measured.notes)
     for index, comparison in enumerate(comparisons):
         _draw_comparison(sheet.panels[index], comparison, figure)
         sheet.legend(index, {label: Patch(color=colour) for label, colour in KEYS.items()})

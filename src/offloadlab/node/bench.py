@@ -89,9 +89,7 @@ class Bench:
             return None
         found = self._gpus[toolchain]
         if found.problem:
-            # A job that was promised a known GPU has met a broken node, which is no result.
-            promised = "SLURM_JOB_ID" in os.environ and self.plan["gpu"]["arch"]
-            return Verdict("not_run" if promised else "unsupported", found.problem)
+            return Verdict(found.status, found.problem)
         lacking = memory_problem(case["memory"], self.plan["gpu"], found)
         return Verdict("unsupported", lacking) if lacking else None
 

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from offloadlab.node.compile import Compiler, Steps
 from offloadlab.node.environment import toolchain_environment
 from offloadlab.node.files import write_json
 from offloadlab.node.formats import Build, Case, Identity, Manifest, Plan
-from offloadlab.node.gpu import find_gpu
+from offloadlab.node.gpu import FoundGpu, find_gpu
 from offloadlab.node.identify import identify_toolchain
 from offloadlab.node.options import settle
 
@@ -27,53 +28,59 @@ def build_plan(plan: Plan, folder: Path, workers: int) -> Manifest:
     with ThreadPoolExecutor(workers) as pool:
         found = pool.map(lambda name: _inspect(plan, name), plan["toolchains"])
         toolchains = dict(zip(plan["toolchains"], found))
-
-        def build_binary(name: str) -> dict[str, Build]:
-            return _build_binary(
-                plan, name, folder, *toolchains[plan["binaries"][name]["toolchain"]]
-            )
-
-        for built in pool.map(build_binary, plan["binaries"]):
+        for built in pool.map(
+            lambda name: _build_binary(plan, name, folder, toolchains), plan["binaries"]
+        ):
             builds.update(built)
-    compilers = {name: identities for name, (identities, _, _) in toolchains.items()}
+    compilers = {name: each.identities for name, each in toolchains.items()}
     manifest = Manifest(compilers=compilers, builds=builds)
     write_json(folder / MANIFEST, manifest)
     return manifest
 
 
-def _inspect(plan: Plan, name: str) -> tuple[dict[str, Identity], list[str], str]:
-    """A toolchain's compilers, the architectures to build for, and why there are none."""
+@dataclass(frozen=True)
+class Inspected:
+    identities: dict[str, Identity]
+    archs: list[str] = field(default_factory=list)
+    # With a problem, if that is why there is no architecture to build for.
+    gpu: FoundGpu = field(default_factory=FoundGpu)
+
+
+def _inspect(plan: Plan, name: str) -> Inspected:
     toolchain = plan["toolchains"][name]
     identities = identify_toolchain(toolchain, plan["families"])
     if toolchain["device"] != "gpu" or all(each["problem"] for each in identities.values()):
-        return identities, [], ""
+        return Inspected(identities)
     if plan["gpu"]["arch"]:
-        return identities, plan["gpu"]["arch"], ""
+        return Inspected(identities, plan["gpu"]["arch"])
     found = find_gpu(plan["gpu"], toolchain_environment(toolchain))
     if arch := found.facts.get("arch"):
-        return identities, [arch], ""
-    return identities, [], found.problem or "the GPU's architecture is unknown: set gpu.arch"
+        return Inspected(identities, [arch])
+    unknown = FoundGpu("the GPU's architecture is unknown: set gpu.arch")
+    return Inspected(identities, gpu=found if found.problem else unknown)
 
 
 def _build_binary(
-    plan: Plan,
-    name: str,
-    folder: Path,
-    identities: dict[str, Identity],
-    archs: list[str],
-    gpu_problem: str,
+    plan: Plan, name: str, folder: Path, toolchains: dict[str, Inspected]
 ) -> dict[str, Build]:
     binary = plan["binaries"][name]
-    toolchain = plan["toolchains"][binary["toolchain"]]
+    toolchain, found = plan["toolchains"][binary["toolchain"]], toolchains[binary["toolchain"]]
+    identities, archs = found.identities, found.archs
     cases = [case for case in plan["cases"] if case["binary"] == name and not case["ruled_out"]]
     settled = {
         language: settle(options, identities[language]["version"], archs)
         for language, options in binary["options"].items()
     }
-    problems = [identities[language]["problem"] for language in (binary["language"], *settled)]
-    problems += [gpu_problem, settled[binary["language"]].unsupported]
-    if problem := next(filter(None, problems), ""):
-        return {case["case_id"]: _unbuilt(problem) for case in cases}
+    obstacles = [
+        (identities[each]["problem"], "unsupported") for each in (binary["language"], *settled)
+    ]
+    obstacles += [
+        (found.gpu.problem, found.gpu.status),
+        (settled[binary["language"]].unsupported, "unsupported"),
+    ]
+    for problem, status in obstacles:
+        if problem:
+            return {case["case_id"]: _unbuilt(problem, status) for case in cases}
     compiler = Compiler(
         binary,
         folder / name,
@@ -110,5 +117,5 @@ def _built(case: Case, results: dict[str, Steps], archs: list[str]) -> Build:
     )
 
 
-def _unbuilt(reason: str) -> Build:
-    return Build(status="unsupported", reason=reason, executable="", commands=[], log="", arch=[])
+def _unbuilt(reason: str, status: str = "unsupported") -> Build:
+    return Build(status=status, reason=reason, executable="", commands=[], log="", arch=[])

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import functools
 import inspect
 import json
+import os
 import re
 import sys
 from collections.abc import Mapping, Sequence
@@ -27,6 +29,8 @@ LACKING = {
 @dataclass(frozen=True)
 class FoundGpu:
     problem: str = ""
+    # What the problem makes of a case.
+    status: str = "unsupported"
     facts: dict[str, Any] = field(default_factory=dict)
 
 
@@ -38,16 +42,27 @@ def find_gpu(gpu: Gpu, environment: Mapping[str, str], launcher: Sequence[str] =
     vendor = gpu["vendor"]
     if vendor not in driver.LIBRARIES:
         return FoundGpu()
-    # Passed as text, since in a kit the script lies inside a zip.
-    command = [*launcher, sys.executable, "-I", "-S", "-c", inspect.getsource(driver), vendor]
-    # An AMD GPU admits to USM only with XNACK on.
-    output = process.run(command, {**environment, "HSA_XNACK": "1"}, timeout=120).output
+    # Asked once for toolchains that differ only in PATH, since a driver takes seconds to start.
+    settings = tuple(sorted({**environment, "PATH": os.environ.get("PATH", os.defpath)}.items()))
+    output = _ask_driver(vendor, tuple(launcher), settings)
     if answer := re.search(r"offloadlab gpu (.*)", output):
         return FoundGpu(facts=json.loads(answer[1]))
     problem = f"no {VENDORS[vendor]} GPU here"
-    if "cannot open shared object" in output and not driver_present(vendor):
-        return FoundGpu(problem)
-    return FoundGpu(f"{problem} ({telling_line(output).removeprefix('error: ')})")
+    if driver_present(vendor) or "cannot open shared object" not in output:
+        problem += f" ({telling_line(output).removeprefix('error: ')})"
+    # A job that had reason to expect a GPU has met a broken node, which is no result.
+    expected = "SLURM_JOB_ID" in os.environ and (gpu["arch"] or driver_present(vendor))
+    return FoundGpu(problem, "not_run" if expected else "unsupported")
+
+
+@functools.cache
+def _ask_driver(
+    vendor: str, launcher: tuple[str, ...], settings: tuple[tuple[str, str], ...]
+) -> str:
+    # Passed as text, since in a kit the script lies inside a zip.
+    command = [*launcher, sys.executable, "-I", "-S", "-c", inspect.getsource(driver), vendor]
+    # An AMD GPU admits to USM only with XNACK on.
+    return process.run(command, {**dict(settings), "HSA_XNACK": "1"}, timeout=120).output
 
 
 def memory_problem(memory: str, gpu: Gpu, found: FoundGpu) -> str:

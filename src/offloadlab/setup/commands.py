@@ -1,6 +1,7 @@
 """Small scripts that make unpacked programs work from where they lie."""
 
 import contextlib
+import os
 import shlex
 import sysconfig
 from collections.abc import Sequence
@@ -42,7 +43,7 @@ def clang_commands(root: Path) -> None:
     # LLVM's libraries look for each other in their own folder only.
     for library in (root / "usr/lib" / MULTIARCH).glob("*.so*"):
         with contextlib.suppress(FileExistsError):
-            (llvm / "lib" / library.name).symlink_to(library)
+            (llvm / "lib" / library.name).symlink_to(os.path.relpath(library, llvm / "lib"))
     old_run_path = [
         "--start-no-unused-arguments",
         "-Wl,--disable-new-dtags",

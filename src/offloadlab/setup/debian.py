@@ -1,5 +1,6 @@
 """Unpacking Debian packages into a private folder."""
 
+import os
 import shutil
 import subprocess
 import tempfile
@@ -23,7 +24,7 @@ def unpack(packages: list[str], root: Path) -> None:
         print(f"  {megabytes:.0f} MB: {names}", flush=True)
         for archive in archives:
             _run(["dpkg", "--extract", str(archive), str(scratch / "root")])
-        _keep_links_inside(scratch / "root", root)
+        _keep_links_inside(scratch / "root")
         (scratch / "root").rename(root)
 
 
@@ -55,14 +56,14 @@ def _run(command: list[str], check: bool = True) -> None:
         raise InputError((done.stderr.strip().splitlines() or [f"{command[0]} failed"])[0])
 
 
-def _keep_links_inside(unpacked: Path, root: Path) -> None:
+def _keep_links_inside(unpacked: Path) -> None:
     """Point each link at the unpacked file if there is one, and at the machine's own if not."""
     for link in [path for path in unpacked.rglob("*") if path.is_symlink()]:
         target = Path("/", link.parent.relative_to(unpacked), link.readlink())
         inside = Path(*target.parts[1:])
         if link.readlink().is_absolute() and (unpacked / inside).exists():
             link.unlink()
-            link.symlink_to(root / inside)
+            link.symlink_to(os.path.relpath(unpacked / inside, link.parent))
         elif not link.exists() and target.exists():
             link.unlink()
             link.symlink_to(target.resolve())

@@ -13,13 +13,13 @@ def snakemake_command(arguments: list[str]) -> list[str]:
         if words[index - 1] == "--profile" and word == "slurm":
             words[index] = str(WORKFLOW / "profiles/slurm")
     if "--profile" not in words:
-        words = ["--profile", str(WORKFLOW / "profiles/local"), *words]
-    # The workflow shows its own progress. A dry run is there to list the jobs.
-    listing = any(
-        re.fullmatch(r"-[a-zA-Z]*[np][a-zA-Z]*|--dry-?run|--verbose", word) for word in words
-    )
-    quiet = [] if listing else ["--quiet", "rules", "host", "reason", "progress"]
-    return [sys.executable, "-m", "snakemake", *quiet, "--snakefile", str(SNAKEFILE), *words]
+        # The workflow shows its own progress, unless the point is to list the jobs.
+        listing = any(
+            re.fullmatch(r"-[a-zA-Z]*[np][a-zA-Z]*|--dry-?run|--verbose", word) for word in words
+        )
+        quiet = [] if listing else ["--quiet", "rules", "host", "reason", "progress"]
+        words = [*quiet, "--profile", str(WORKFLOW / "profiles/local"), *words]
+    return [sys.executable, "-m", "snakemake", "--snakefile", str(SNAKEFILE), *words]
 
 
 def _split_profile(argument: str) -> list[str]:

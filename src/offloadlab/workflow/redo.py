@@ -2,25 +2,24 @@
 
 from pydantic import TypeAdapter, ValidationError
 
+from offloadlab.config.load import Config
 from offloadlab.config.values import Count, suggest
 from offloadlab.errors import InputError
-from offloadlab.locations import Results
-from offloadlab.node.formats import FAILURES, Plan
+from offloadlab.node.formats import FAILURES, Plan, Record
 from offloadlab.workflow.stamps import earlier_batch
 
 
-def cases_to_redo(
-    what: str | None, plans: dict[str, Plan], results: Results
-) -> dict[str, list[str]]:
+def cases_to_redo(config: Config, plans: dict[str, Plan]) -> dict[str, list[str]]:
     """Case ids, by program."""
+    what = config.settings.redo
     if what is None:
         return {}
     if what == "failed":
-        return {name: cases for name in plans if (cases := _failed(results, name))}
+        return {name: cases for name in plans if (cases := _failed(config, name))}
     program, _, size = what.partition(":")
     if what != "all" and program not in plans:
         hint = suggest(program, ["failed", "all", *plans])
-        raise InputError(f"redo: study {results.study} has no program `{program}`. {hint}")
+        raise InputError(f"redo: study {config.results.study} has no program `{program}`. {hint}")
     wanted = _size(size, plans[program]) if size else None
     return {
         name: [case["case_id"] for case in plan["cases"] if wanted in (None, case["size"])]
@@ -29,13 +28,19 @@ def cases_to_redo(
     }
 
 
-def _failed(results: Results, program: str) -> list[str]:
-    batch = earlier_batch(results, program)
-    # Unsupported ones too: a node may have gained a compiler that the login node can't see.
+def _failed(config: Config, program: str) -> list[str]:
+    batch = earlier_batch(config.results, program)
+    on_node = config.site.slurm.build_on == "node"
+
+    def may_mend(record: Record) -> bool:
+        # A toolchain or a GPU can be put right in ways that the login node does not see.
+        unseen = record["build"]["commands"] or (on_node and record["compiler"]["problem"])
+        if record["status"] == "unsupported":
+            return bool(unseen)
+        return record["status"] in FAILURES or record["trace"]["status"] == "failed"
+
     return [
-        record["case"]["case_id"]
-        for record in (batch["records"] if batch else [])
-        if record["status"] in (*FAILURES, "unsupported") or record["trace"]["status"] == "failed"
+        each["case"]["case_id"] for each in (batch["records"] if batch else []) if may_mend(each)
     ]
 
 

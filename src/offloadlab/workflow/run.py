@@ -18,7 +18,7 @@ from offloadlab.node.files import digest
 from offloadlab.node.journal import Journal
 from offloadlab.plan.plans import make_plans
 from offloadlab.records.imports import plan_keys_of_imports
-from offloadlab.workflow import progress, slurm, stamps
+from offloadlab.workflow import executor, progress, slurm, stamps
 from offloadlab.workflow.lock import lock_folder
 from offloadlab.workflow.redo import cases_to_redo
 
@@ -47,7 +47,7 @@ class Run:
                 self._prepare()
 
     def _prepare(self) -> None:
-        self._redo = cases_to_redo(self.config.settings.redo, self.plans, self.results)
+        self._redo = cases_to_redo(self.config, self.plans)
         self.import_keys = digest(plan_keys_of_imports(self.results))
         if self.on_cluster:
             slurm.check_submittable(self.config)
@@ -131,9 +131,8 @@ class Run:
         with exit_on_input_error():
             self._lock = lock_folder()
             if self.on_cluster:
-                poll_seconds = self.config.site.slurm.poll_seconds
-                slurm.pace_polling(self._workflow.scheduler._executor, poll_seconds)
-                slurm.cancel_leftover_jobs()
+                executor.adapt_executor(self._workflow.scheduler._executor, self.config.site.slurm)
+                executor.cancel_leftover_jobs()
             self._forget_what_is_redone()
         progress.follow([self.results.work(name) / "measure.log" for name in self.plans])
 
@@ -160,10 +159,14 @@ class Run:
 
     def fail(self) -> None:
         if self.on_cluster:
-            slurm.cancel_leftover_jobs()
-        log = self.results.folder / "logs" / "summarise.log"
-        if log.exists() and not self.results.summary.exists():
-            print(log.read_text(), end="", file=sys.stderr)
+            executor.cancel_leftover_jobs()
+        else:
+            # A quiet Snakemake does not say which job failed.
+            for job in self._workflow.scheduler.failed:
+                logs = (
+                    Path(log).read_text(errors="replace") for log in job.log if Path(log).exists()
+                )
+                print(f"Rule {job.rule.name} failed:", *logs, sep="\n", file=sys.stderr)
         print("No finished sample is lost. The same command goes on from here.", file=sys.stderr)
 
     def _show_summary(self) -> None:

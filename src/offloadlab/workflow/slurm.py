@@ -1,24 +1,17 @@
-"""A site's Slurm settings, as job resources and as limits on the executor."""
+"""A site's Slurm settings, as what each job asks for."""
 
-import asyncio
 import math
+import os
 import re
-import shutil
-import subprocess
 import sys
-import time
 from pathlib import Path
-from typing import Any
 
 from offloadlab.config.load import Config
 from offloadlab.errors import InputError
 from offloadlab.locations import SNAKEFILE
 from offloadlab.node.formats import Plan
 
-# As in the profile's slurm-jobname-prefix.
-JOB_PREFIX = "offloadlab_"
 BUILD_MINUTES, TRACE_MINUTES, SPARE_MINUTES = 5, 2, 2
-LONGEST_POLL_SECONDS = 180
 
 
 def job_resources(config: Config, plan: Plan) -> dict[str, str | int]:
@@ -60,6 +53,8 @@ def check_submittable(config: Config) -> None:
             f"site {config.results.site} needs a Slurm account. Add it: --config"
             f" site={config.results.site} account=YOUR_PROJECT"
         )
+    if slurm.node_python and not os.path.lexists(slurm.node_python):
+        raise InputError(f"site {config.results.site}: slurm.node_python: there is no such file")
     for path in (Path.cwd(), SNAKEFILE, Path(sys.executable)):
         if odd := re.search(r"[^\w/.,+=@:-]", str(path)):
             raise InputError(
@@ -76,33 +71,3 @@ def announcement(config: Config, plans: dict[str, Plan]) -> str:
         f" {len(plans)} Slurm job{'s' * (len(plans) > 1)}, asking for"
         f" {' + '.join(map(str, minutes))} = {sum(minutes)} minutes. Finished batches are skipped."
     )
-
-
-def pace_polling(executor: Any, shortest: float) -> None:
-    """Ask the scheduler no more often than the site allows, and less often as the run ages.
-
-    The plugin takes its interval from the profile, which can't know the site, and it sleeps through
-    Ctrl-C. So its sleep is replaced.
-    """
-    started = time.monotonic()
-
-    async def sleep() -> None:
-        now = time.monotonic()
-        wake = now + max(shortest, min((now - started) / 20, LONGEST_POLL_SECONDS))
-        while executor.wait and time.monotonic() < wake:
-            await asyncio.sleep(0.1)
-
-    executor.sleep = sleep
-
-
-def cancel_leftover_jobs() -> None:
-    """Cancel this folder's jobs that no Snakemake is waiting for. The run's lock must be held."""
-    if not shutil.which("squeue"):
-        return
-    command = ["squeue", "--me", "--noheader", "--format=%A|%j|%Z"]
-    listing = subprocess.run(command, capture_output=True, text=True, check=False).stdout
-    jobs = (line.split("|", 2) for line in listing.splitlines() if line.count("|") >= 2)
-    ours = [job for job, name, at in jobs if name.startswith(JOB_PREFIX) and Path(at) == Path.cwd()]
-    if ours:
-        print(f"Cancelling Slurm jobs {', '.join(ours)}. Their samples are kept.", file=sys.stderr)
-        subprocess.run(["scancel", *ours], check=False)

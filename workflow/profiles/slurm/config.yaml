@@ -6,6 +6,7 @@ scheduler: greedy
 # A batch that meets its time limit, or loses its node, goes on from its journal in a new job.
 retries: 3
 keep-going: true
+show-failed-logs: true
 rerun-incomplete: true
 # The workflow holds a lock of its own, which a killed run cannot leave behind.
 nolock: true

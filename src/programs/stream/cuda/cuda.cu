@@ -9,22 +9,26 @@ static __device__ int64_t thread_index() {
 }
 
 static __global__ void copy(int64_t n, const double *a, double *c) {
-  if (const int64_t i = thread_index(); i < n)
+  const int64_t i = thread_index();
+  if (i < n)
     c[i] = a[i];
 }
 
 static __global__ void scale(int64_t n, double s, double *b, const double *c) {
-  if (const int64_t i = thread_index(); i < n)
+  const int64_t i = thread_index();
+  if (i < n)
     b[i] = s * c[i];
 }
 
 static __global__ void add(int64_t n, const double *a, const double *b, double *c) {
-  if (const int64_t i = thread_index(); i < n)
+  const int64_t i = thread_index();
+  if (i < n)
     c[i] = a[i] + b[i];
 }
 
 static __global__ void triad(int64_t n, double s, double *a, const double *b, const double *c) {
-  if (const int64_t i = thread_index(); i < n)
+  const int64_t i = thread_index();
+  if (i < n)
     a[i] = b[i] + s * c[i];
 }
 

@@ -27,23 +27,27 @@ def adapt_executor(executor: Any, slurm: Slurm) -> None:
                 " private Slurm with scripts/with-slurm."
             )
     _pace_polling(executor, slurm.poll_seconds)
-    _report_failed_submissions(executor)
+    _report_failures(executor)
     if slurm.node_python:
         executor.get_python_executable = lambda: slurm.node_python
 
 
-def _report_failed_submissions(executor: Any) -> None:
-    """For a group job the plugin's error handler itself fails, and the run would wait for ever."""
-    submit = executor.run_job
+def _report_failures(executor: Any) -> None:
+    """Mend two faults with group jobs: Snakemake drops Slurm's reason for a failure, and the
+    plugin's handler for a failed submission itself fails, which leaves the run waiting for ever."""
+    submit, report = executor.run_job, executor.report_job_error
+
+    def report_job_error(job_info: Any, msg: str = "", **details: Any) -> None:
+        print(f"error: {msg}", file=sys.stderr)
+        report(job_info, msg=msg, **details)
 
     def run_job(job: Any) -> None:
         try:
             submit(job)
         except AttributeError as error:
-            message = f"Slurm job not submitted: {error.__context__ or error}"
-            executor.report_job_error(SubmittedJobInfo(job), msg=message)
+            report_job_error(SubmittedJobInfo(job), f"not submitted: {error.__context__ or error}")
 
-    executor.run_job = run_job
+    executor.run_job, executor.report_job_error = run_job, report_job_error
 
 
 def _pace_polling(executor: Any, shortest: float) -> None:

@@ -4,6 +4,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <inttypes.h>
+#include <link.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -126,7 +127,16 @@ void report_passes(void) {
   restart_clock();
 }
 
+// With the CPU as its device, LLVM loads each program's kernels from a file that it never removes.
+static int remove_kernel_file(struct dl_phdr_info *library, size_t size, void *unused) {
+  static const char prefix[] = "/tmp/tmpfile_";
+  if (!strncmp(library->dlpi_name, prefix, strlen(prefix)))
+    remove(library->dlpi_name);
+  return 0;
+}
+
 void report_device(int on_device) {
+  dl_iterate_phdr(remove_kernel_file, NULL);
   printf("offloadlab ran_on %s\n", on_device ? "device" : "host");
   restart_clock();
 }

@@ -1,4 +1,5 @@
 import os
+import shlex
 import subprocess
 import sys
 
@@ -73,9 +74,8 @@ def stand_in(lab, driver_folder):
 @pytest.fixture
 def modules(lab, monkeypatch):
     """Makes module files for a real Environment Modules."""
-    command = next((FETCHED / "modules").rglob("modulecmd.tcl"))
-    tclsh = next((FETCHED / "modules").glob("usr/bin/tclsh*"), "tclsh")
-    lab.write("home/init/bash", f"module() {{ eval \"$('{tclsh}' '{command}' bash \"$@\")\"; }}")
+    command = shlex.quote(str(FETCHED / "modules/bin/modulecmd"))
+    lab.write("home/init/bash", f'module() {{ eval "$({command} bash "$@")"; }}')
     places = {"MODULESHOME": str(lab.folder / "home"), "MODULEPATH": str(lab.folder / "modules")}
     for name, value in places.items():
         monkeypatch.setenv(name, value)

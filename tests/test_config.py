@@ -180,3 +180,9 @@ def test_a_source_saved_on_windows_has_the_same_key(lab):
 def test_the_schemas_and_the_reference_are_current():
     for path, text in generated_files().items():
         assert (ROOT / path).read_text() == text, "run: python -m offloadlab.config.schemas"
+
+
+def test_spaces_pasted_from_a_web_page_are_spaces(lab):
+    lab.site()
+    lab.write(STUDY, SOUND.replace(" ", "\N{NO-BREAK SPACE}"))
+    assert load_config({}).study.programs["setget"].sizes == [10]

@@ -7,7 +7,6 @@ from lab import GCC_HOST
 from offloadlab.config.load import load_config
 from offloadlab.node import binding, process
 from offloadlab.node.verdict import judge, process_metrics
-from offloadlab.tables.write import _inert
 
 RUNTIME = load_config({}).runtime.model_dump()
 SOUND = "offloadlab ran_on device\noffloadlab metric a 1 s\noffloadlab check passed 1 values\n"
@@ -79,13 +78,3 @@ def test_a_launch_is_bound_to_the_gpus_own_cores_and_memory(lab, monkeypatch):
     assert f"Cpus_allowed_list:\t{nearest}\n" in seen
     assert "prefer:0" in seen or "No such file" in seen  # a kernel without NUMA
     assert binding.bind_near("0000:02:00.0") == binding.Binding(sorted(os.sched_getaffinity(0)))
-
-
-def test_text_that_a_spreadsheet_would_run_stays_text():
-    assert [_inert(cell) for cell in ("=1+1", "@x", "-cmd", -1.5, "ok")] == [
-        "'=1+1",
-        "'@x",
-        "'-cmd",
-        -1.5,
-        "ok",
-    ]

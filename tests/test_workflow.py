@@ -3,6 +3,7 @@ import shutil
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from lab import CLANG_CPU, GCC_HOST, ROOT, edit, finish, is_running, wait_until
@@ -131,14 +132,13 @@ def test_a_compiler_that_is_installed_or_upgraded_later_is_noticed(lab, stand_in
         assert len(lab.launches("pacer")) == 2 * count
 
 
-def pacers():
-    listing = subprocess.run(["ps", "-eo", "pid,args"], capture_output=True, text=True).stdout
-    found = [line.split()[0] for line in listing.splitlines() if "/program pacer " in line]
-    return [
-        pid
-        for pid in found
-        if os.path.realpath(f"/proc/{pid}/cwd").startswith(os.path.realpath("."))
-    ]
+def pacers(lab):
+    programs = {
+        path.parent.name: os.path.realpath(path)
+        for path in Path("/proc").glob("[0-9]*/exe")
+        if os.access(path, os.R_OK)
+    }
+    return [pid for pid, program in programs.items() if program.startswith(str(lab.results))]
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
@@ -151,7 +151,7 @@ def test_a_local_run_that_is_stopped_goes_on_and_admits_no_second_run(lab, stop)
     wait_until(lambda: len(lab.launches("pacer")) > 4)
     hold = lab.write("hold", "")
     assert f"another run is using this folder (process {run.pid} " in lab.run(succeeds=False)
-    (held,) = pacers()
+    (held,) = wait_until(lambda: pacers(lab))
     before = lab.launches("pacer")
     os.killpg(run.pid, stop)
     finish(run, succeeds=False)
@@ -216,3 +216,9 @@ def test_the_wheel_holds_the_workflow_programs_and_sites(lab):
     output = subprocess.check_output(command, env=env, text=True, stderr=subprocess.STDOUT)
     assert f"{lab.folder}/site/offloadlab/data/config/figures.yaml" in output
     assert "results/paper/records/local/transpose.json" in output
+
+
+def test_a_quiet_run_still_shows_snakemakes_own_errors(lab):
+    lab.site()
+    lab.study({"setget": {"sizes": 1}})
+    assert "No rule to produce nonsense" in lab.run("nonsense", succeeds=False)

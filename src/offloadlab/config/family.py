@@ -19,33 +19,43 @@ from offloadlab.config.values import (
 
 
 class Conditions(Model):
-    """All that are given must hold. A list means any of its items."""
-
     device: Many[Device] | None = None
+    """The toolchain's device."""
     vendor: Many[Vendor] | None = None
     """Holds only when the device is `gpu`."""
     language: Many[Language] | None = None
+    """Of the file that is compiled."""
     memory: Many[Memory] | None = None
+    """The variant's memory mode."""
     model: Many[ProgrammingModel] | None = None
+    """Every shipped program is `openmp`."""
     floating_point: Many[FloatingPoint] | None = None
+    """The toolchain's choice."""
     tuning: Many[Name] | None = None
+    """The variant's tuning."""
     arch: Many[str] | None = None
     """Shell patterns, matched against the oldest architecture."""
     since: Version | None = None
+    """This compiler version, or a later one."""
     before: Version | None = None
+    """An earlier compiler version."""
 
 
 class Option(Model):
     when: Conditions = Conditions()
+    """All that are given must hold. A list means any of its items."""
     flags: Many[Argument] = []
     """For compiling and linking. One with {arch} or {arch_number} repeats for each architecture."""
     link_flags: Many[Argument] = []
+    """For linking only."""
     env: dict[Variable, Text] = {}
     """For every launch."""
     check_env: dict[Variable, Text] = {}
     """For the discarded launch only, to make a wrong program show."""
     trace_format: Name | None = None
+    """Which reader the runtime's log needs."""
     trace_env: dict[Variable, Text] = {}
+    """For the traced launch only."""
     unsupported: str | None = None
     """The reason why such a case can't be built."""
 
@@ -54,17 +64,23 @@ class Family(Model):
     """config/families/NAME.yaml: how to recognise and drive one family of compilers."""
 
     title: str
+    """Its name in messages."""
     version_pattern: Pattern
     """Matches a line of `--version` of this family alone. Its first group is the version."""
     compilers: dict[Language, Text]
+    """The usual commands."""
     devices: Many[Device]
+    """What it can build for."""
     vendors: Many[Vendor]
+    """Whose GPUs it can build for."""
     install_hint: str
+    """How to get it, for the summary and for `doctor`."""
     remark_files: Many[str] = []
     """Files in which the compiler leaves its remarks, which are added to the build's log."""
     plugins: Many[str] = []
     """Libraries that the runtime loads by name, which a kit needs too."""
     options: list[Option]
+    """Each that applies adds to the earlier ones."""
 
 
 class Message(Model):

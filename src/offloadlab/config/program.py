@@ -26,9 +26,11 @@ class Metric(Model):
 
 class Variant(Model):
     description: str = ""
+    """One line."""
     sources: Annotated[dict[Language, SourcePath], Field(min_length=1)]
     """One file a language. Its functions start with the file's name."""
     memory: Memory = "mapped"
+    """How its arrays are allocated."""
     tuning: Name | None = None
     """Selects a family's tuning flags, and has figures show the variant apart."""
     standalone: bool = False
@@ -43,13 +45,17 @@ class Program(Model):
     """programs/NAME/program.yaml."""
 
     description: str
+    """One line."""
     size_counts: str
+    """The words that follow a size in a figure."""
     largest_size: Count = 2**58
+    """A larger size is refused."""
     drivers: dict[Language, SourcePath] = {}
     """The main program in each language."""
     metrics: Annotated[dict[Name, Metric], Field(min_length=1)]
     """The headline metrics: each launch must give them, and their intervals end the sampling."""
     variants: Annotated[dict[Name, Variant], Field(min_length=1)]
+    """The ways of writing or building it."""
 
 
 class Harness(Model):

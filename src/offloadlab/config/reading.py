@@ -50,7 +50,9 @@ def read_document(path: Path) -> Document:
         raise InputError(f"{origin}: a config file may be at most 1 MiB")
     lines: dict[tuple[str | int, ...], int] = {}
     try:
-        root = yaml.compose(path.read_bytes(), Loader=yaml.SafeLoader)
+        # Text pasted from a web page has no-break spaces, which YAML takes for letters.
+        content = path.read_bytes().replace("\N{NO-BREAK SPACE}".encode(), b" ")
+        root = yaml.compose(content, Loader=yaml.SafeLoader)
         return Document(origin, root and _plain(root, (), lines, {}), lines)
     except yaml.MarkedYAMLError as error:
         raise InputError(f"{origin}, {_explain_syntax(error)}") from None

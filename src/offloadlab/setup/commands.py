@@ -51,8 +51,10 @@ def clang_commands(root: Path) -> None:
     ]
     # LD_RUN_PATH and not -rpath, which Clang 19 garbles when it links for the CPU as a device.
     search = {name: [llvm / "lib"] for name in ("LD_LIBRARY_PATH", "LD_RUN_PATH", "LIBRARY_PATH")}
-    for name in ("clang", "clang++"):
-        write_command(FETCHED / "bin" / name, [llvm / "bin" / name, *old_run_path], **search)
+    write_command(FETCHED / "bin/clang", [llvm / "bin/clang", *old_run_path], **search)
+    # The machine may have no C++ library of its own.
+    cpp = [f"--gcc-install-dir={gcc}" for gcc in FETCHED.glob(f"gcc/usr/lib/gcc/{MULTIARCH}/12")]
+    write_command(FETCHED / "bin/clang++", [llvm / "bin/clang++", *cpp, *old_run_path], **search)
 
 
 def slurm_commands(root: Path) -> None:
@@ -66,3 +68,17 @@ def slurm_commands(root: Path) -> None:
             [program],
             LD_LIBRARY_PATH=[libraries, libraries / "slurm-wlm"],
         )
+
+
+def modules_commands(root: Path) -> None:
+    write_command(
+        root / "bin/modulecmd",
+        [
+            "env",
+            f"TCL_LIBRARY={root}/usr/share/tcltk/tcl8.6",
+            "tclsh8.6",
+            next(root.rglob("modulecmd.tcl")),
+        ],
+        PATH=[root / "usr/bin"],
+        LD_LIBRARY_PATH=[root / "usr/lib" / MULTIARCH],
+    )

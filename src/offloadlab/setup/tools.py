@@ -32,7 +32,7 @@ def set_up(with_cuda: bool = False, with_slurm: bool = False) -> None:
         install_cuda()
     if with_slurm:
         _unpack("slurm", "Slurm, for a private test cluster", commands.slurm_commands)
-        _unpack("modules", "Environment Modules, for the tests", lambda root: None)
+        _unpack("modules", "Environment Modules, for the tests", commands.modules_commands)
 
 
 def _unpack(name: str, title: str, write_commands: Callable[[Path], None]) -> None:

@@ -13,7 +13,8 @@ def snakemake_command(arguments: list[str]) -> list[str]:
         if words[index - 1] == "--profile" and word == "slurm":
             words[index] = str(WORKFLOW / "profiles/slurm")
     if "--profile" not in words:
-        # The workflow shows its own progress, unless the point is to list the jobs.
+        # The workflow shows its own progress, unless the point is to list the jobs. Not
+        # `--quiet all`, which would hide errors too.
         listing = any(
             re.fullmatch(r"-[a-zA-Z]*[np][a-zA-Z]*|--dry-?run|--verbose", word) for word in words
         )

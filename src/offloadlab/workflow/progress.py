@@ -1,5 +1,6 @@
 """Showing the progress of batches that run elsewhere, from their logs."""
 
+import logging
 import re
 import sys
 import threading
@@ -10,6 +11,9 @@ SECONDS = 10
 
 
 def follow(logs: list[Path]) -> None:
+    # Snakemake prints these around every job, however quiet it is asked to be.
+    chatter = re.compile(r"Select jobs to execute|Execute \d+ jobs")
+    logging.getLogger("snakemake.logging").addFilter(lambda line: not chatter.match(str(line.msg)))
     started, shown = time.time(), dict.fromkeys(logs, "")
 
     def show_news() -> None:

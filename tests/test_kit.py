@@ -4,16 +4,16 @@ import shlex
 import shutil
 import subprocess
 import sys
-import time
 import zipfile
 from pathlib import Path
 
 import pytest
-from lab import GCC_HOST, ROOT, edit
+from lab import ROOT, edit
 
 from offloadlab.errors import InputError
 from offloadlab.kit.collect import collect_result
 from offloadlab.locations import FETCHED
+from offloadlab.records.imports import read_result
 
 
 def run_elsewhere(lab, *arguments):
@@ -37,7 +37,7 @@ def test_a_kit_runs_with_no_compiler_and_its_records_are_drawn(lab):
     assert any(name.startswith("setget/clang-gpu") for name in files)
     assert not [name for name in files if "managed" in name or "libc.so" in name]
 
-    assert "Every case is done" in run_elsewhere(lab)
+    assert "Every case has had its turn" in run_elsewhere(lab)
     for _ in range(2):
         assert "3 ok" in lab.offloadlab("collect", "elsewhere/kit-result.json.gz")
     lab.run()
@@ -57,26 +57,29 @@ def test_a_kit_runs_with_no_compiler_and_its_records_are_drawn(lab):
 
 def test_a_kit_keeps_to_its_budget_and_goes_on_when_run_again(lab):
     lab.copy_program("pacer")
-    lab.site({"absent": {"family": "nvhpc"}})
-    study = {
-        "programs": {"pacer": {"sizes": [1, 60_000], "variants": "first"}},
-        "sampling": {"max_samples": 2},
-    }
-    lab.write("config/studies/test.yaml", study)
-    lab.write("config/sites/away.yaml", {"toolchains": {"gcc": GCC_HOST}})
-    lab.offloadlab("kit", "-o", "kit.pyz", "--site", "away", "--budget", "6")
-    started = time.monotonic()
-    assert "Out of time" in run_elsewhere(lab, "-o", "short")
-    assert time.monotonic() - started < 30  # far less than one long launch
-    run_elsewhere(lab, "-o", "again")
-    for name in ("again", "short"):
+    lab.site()
+    lab.study(
+        {"pacer": {"sizes": [400, 600_000], "variants": "first"}}, max_samples=48, precision=1e-9
+    )
+    assert "Collect a kit first" in lab.run("--config", "imports_only=true", succeeds=False)
+    lab.offloadlab("kit", "-o", "kit.pyz", "--site", "test", "--budget", "9")
+    samples = {}
+    for name in ("first", "second"):
+        assert "Out of time" in run_elsewhere(lab, "-o", name)
+        (batch,) = read_result(lab.folder / "elsewhere" / name)
+        samples[name] = batch["records"][0]["samples"]
+    assert samples["first"] == samples["second"][: len(samples["first"])]
+    assert 0 < len(samples["first"]) < len(samples["second"])
+
+    for name in ("second", "first"):
         lab.offloadlab("collect", f"elsewhere/{name}")
-    lab.run()
-    away = [case for case in lab.table("cases") if case["toolchain"] == "gcc"]
-    assert [(case["status"], case["samples"], case["stopped"]) for case in away] == [
-        ("ok", "1", "kit_budget"),
-        ("not_run", "0", ""),
-    ]
+    lab.run("--config", "imports_only=true")
+    quick, slow = lab.table("cases")
+    assert (quick["status"], quick["stopped"]) == ("ok", "kit_budget")
+    assert int(quick["samples"]) == len(samples["second"])
+    assert slow["status"] == "not_run"
+    assert "too much of the kit's budget" in slow["reason"]
+    assert not lab.launches("pacer")
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ FORMATS = [".svg", ".pdf", ".png"]
 
 rule tabulate:
     input:
-        records=expand(rules.trace.output.records, program=RUN.plans),
+        records=expand(rules.trace.output.records, program=RUN.batches),
         imports=RESULTS.imported_files(),
         code=RUN.code("records", "traces", "tables"),
     output:

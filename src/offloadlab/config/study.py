@@ -20,6 +20,8 @@ class Settings(Model):
     """The Slurm partition, in place of the site's."""
     redo: str | None = None
     """What to measure afresh in this run: `failed`, `all`, `PROGRAM` or `PROGRAM:SIZE`."""
+    imports_only: bool = False
+    """Measure nothing here, and draw only what kits brought home."""
 
 
 class Sampling(Model):

@@ -37,3 +37,4 @@ def collect_result(path: Path) -> None:
     if stale := len(records) - counts.total():
         print(f"{stale} cases have changed since the kit was packed, and will show as not_run.")
     print(f"To draw them: offloadlab run --config study={study}")
+    print("Add imports_only=true to measure nothing here.")

@@ -38,7 +38,8 @@ class Bench:
     def __init__(self, plan: Plan, builds: Path, in_kit: bool = False) -> None:
         self.plan, self.builds = plan, builds.resolve()
         self.manifest: Manifest = read_json(builds / MANIFEST)
-        self.deadline = float("inf")
+        # A kit lowers these two.
+        self.deadline = self.longest_launch = float("inf")
         self._environments: dict[str, dict[str, str]] = {}
         self._module_problems: dict[str, str] = {}
         self._compilers_here: dict[str, dict[str, Identity]] = {}
@@ -122,12 +123,16 @@ class Bench:
         timeout = self.plan["sampling"]["timeout_seconds"]
         command, environment = self.command(case, seed), {**self.environment(case), **extra_env}
         for _ in range(KILLS_BEFORE_BLAME):
-            allowed = min(timeout, self.deadline - time.monotonic())
-            if allowed <= 0:
+            left = self.deadline - time.monotonic()
+            if left <= 0:
                 raise OutOfTime
+            allowed = min(timeout, left, self.longest_launch)
             done = process.run(command, environment, allowed, self.builds, self.binding(case).enter)
-            if done.timed_out and allowed < timeout:
+            if done.timed_out and allowed == left:
                 raise OutOfTime
+            if done.timed_out and allowed < timeout:
+                reason = f"a launch takes over {allowed:g} s, too much of the kit's budget"
+                return Launch(Verdict("not_run", reason), done.output, done.seconds)
             if not done.interrupted:
                 break
             # If the scheduler is ending the job, our own signal comes within this pause.

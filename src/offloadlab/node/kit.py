@@ -27,6 +27,8 @@ from offloadlab.node.tracing import add_traces
 INDEX = "index.json"
 # Kept back from the budget, for writing the result.
 RESERVE_SECONDS = 2
+# One case that hangs must not take the whole budget from the others.
+LAUNCH_SHARE = 0.25
 
 
 def main() -> None:
@@ -44,12 +46,13 @@ def main() -> None:
             journal = stack.enter_context(Journal(folder / f"{plan['program']}.jsonl"))
             bench = Bench(_for_this_machine(plan, folder), folder / plan["program"], in_kit=True)
             bench.deadline = started + given.budget - RESERVE_SECONDS
+            bench.longest_launch = given.budget * LAUNCH_SHARE
             samplers.append(Sampler(bench, journal))
         try:
             # Written first too, so that a bad path shows before any time is spent.
             _write_result(samplers, given.output)
             _measure(samplers, given.output)
-            print("Every case is done.")
+            print("Every case has had its turn.")
         except (OutOfTime, KeyboardInterrupt):
             print("Out of time. Run the kit again to go on from here.")
         for sampler in samplers:

@@ -12,7 +12,7 @@ from typing import Any
 
 from offloadlab.config.library import config_path
 from offloadlab.config.load import load_config
-from offloadlab.errors import exit_on_input_error
+from offloadlab.errors import InputError, exit_on_input_error
 from offloadlab.locations import PACKAGE
 from offloadlab.node.files import digest
 from offloadlab.node.journal import Journal
@@ -48,6 +48,8 @@ class Run:
 
     def _prepare(self) -> None:
         self._redo = cases_to_redo(self.config, self.plans)
+        if not (self.batches or self.results.imported_files()):
+            raise InputError(f"imports_only: {self.results.imports} is empty. Collect a kit first.")
         self.import_keys = digest(plan_keys_of_imports(self.results))
         if self.on_cluster:
             slurm.check_submittable(self.config)
@@ -55,6 +57,10 @@ class Run:
             limit = min(self._workflow.nodes, self.config.site.slurm.max_jobs)
             self._workflow.global_resources["_nodes"] = limit
         atexit.register(self._show_summary)
+
+    @property
+    def batches(self) -> list[str]:
+        return [] if self.config.settings.imports_only else list(self.plans)
 
     @property
     def node_command(self) -> str:

@@ -258,6 +258,10 @@ def test_a_node_whose_gpu_is_missing_gives_no_result(lab):
         slurm=QUICK_POLLS,
     )
     lab.study({"pacer": {"sizes": 1, "variants": "first"}})
+    # A run that forgot the profile must not stand in for the cluster's.
+    assert "1 unsupported: no NVIDIA GPU here" in lab.run("-j2")
+    assert not all_jobs()
+    assert "--profile slurm" in lab.run("--executor", "slurm", "-j2", "-F", succeeds=False)
     assert "1 not run: no NVIDIA GPU here" in lab.offloadlab(*ON_SLURM)
     assert "rule measure" in lab.offloadlab(*ON_SLURM, "-n")
 

@@ -6,6 +6,7 @@ from offloadlab.config.load import Config, load_config
 from offloadlab.doctor.discover import write_site_file
 from offloadlab.node.batch import run_alone
 from offloadlab.node.formats import Record
+from offloadlab.node.gpu import NO_GPU
 from offloadlab.plan.plans import make_plans
 from offloadlab.traces.readers import read_trace
 
@@ -78,7 +79,7 @@ def _remedy(record: Record, config: Config) -> str:
     family = config.families[config.toolchains[case["toolchain"]].family]
     if case["ruled_out"]:
         return f"That is set in site {site}."
-    if "GPU here" in record["reason"]:
+    if NO_GPU in record["reason"]:
         on_slurm = "" if site == "local" else f" site={site}"
         return (
             f"Probe a GPU node with `./run --profile slurm --config study=probe{on_slurm}`,"

@@ -17,6 +17,7 @@ from offloadlab.node import driver, process
 from offloadlab.node.formats import Gpu
 from offloadlab.node.messages import telling_line
 
+NO_GPU = "GPU here"
 VENDORS = {"nvidia": "NVIDIA", "amd": "AMD", "intel": "Intel"}
 DEVICE_FILES = {"nvidia": ["/dev/nvidiactl", "/dev/dxg"], "amd": ["/dev/kfd"]}
 LACKING = {
@@ -47,7 +48,7 @@ def find_gpu(gpu: Gpu, environment: Mapping[str, str], launcher: Sequence[str] =
     output = _ask_driver(vendor, tuple(launcher), settings)
     if answer := re.search(r"offloadlab gpu (.*)", output):
         return FoundGpu(facts=json.loads(answer[1]))
-    problem = f"no {VENDORS[vendor]} GPU here"
+    problem = f"no {VENDORS[vendor]} {NO_GPU}"
     if driver_present(vendor) or "cannot open shared object" not in output:
         problem += f" ({telling_line(output).removeprefix('error: ')})"
     # A job that had reason to expect a GPU has met a broken node, which is no result.

@@ -148,6 +148,8 @@ class Sampler:
         self._progress_shown = time.monotonic()
         cases = [case for case in self.bench.plan["cases"] if not self.obstacles[case["case_id"]]]
         done = sum(bool(self.stopped(case)) for case in cases)
-        taken = sum(len(samples_of(self.launches(case))) for case in cases)
-        program = self.bench.plan["program"]
-        print(f"{program}: {done} of {len(cases)} cases done, {taken} samples", file=sys.stderr)
+        jobs = [sample["job"] for case in cases for sample in samples_of(self.launches(case))]
+        counts = f"{done} of {len(cases)} cases done, {len(jobs)} samples"
+        print(
+            f"{self.bench.plan['program']}: {counts} ({jobs.count(self.job)} new)", file=sys.stderr
+        )

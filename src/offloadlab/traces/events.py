@@ -1,6 +1,7 @@
 """What a trace holds."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
@@ -9,6 +10,17 @@ from typing import Literal
 class Event:
     kind: Literal["h2d", "d2h", "launch", "unreadable"]
     bytes: int = 0
+
+
+def matching_events(pattern: re.Pattern[str], log: str) -> Iterator[Event]:
+    """For a format with one line an event. The pattern's groups are launch, h2d, d2h and bytes."""
+    for line in pattern.finditer(log):
+        if line["launch"]:
+            yield Event("launch")
+        elif line["bytes"] is None:
+            yield Event("unreadable")
+        else:
+            yield Event("h2d" if line["h2d"] else "d2h", int(line["bytes"]))
 
 
 def totals(events: Iterable[Event]) -> dict[str, int]:

@@ -33,8 +33,8 @@ class Run:
     def __init__(self, workflow: Any, overrides: Mapping[str, Any]) -> None:
         self._workflow, self._is_main = workflow, workflow.is_main_process
         if self._is_main:
-            # Only an executor that submits jobs has a limit on their number.
-            os.environ[ON_CLUSTER] = "" if workflow.resource_settings.nodes is None else "1"
+            marks = workflow.resource_settings.overwrite_resource_scopes
+            os.environ[ON_CLUSTER] = "1" if "slurm_profile" in marks else ""
         self.on_cluster = bool(os.environ.get(ON_CLUSTER))
         self._failed = False
         self.import_keys = ""
@@ -79,7 +79,7 @@ class Run:
     def batch_key(self, wildcards: Any) -> str:
         """Changes when the batch must run again. Its journal then says what is left to measure."""
         plan = self.plans[wildcards.program]
-        return digest([plan, stamps.machine_stamp(plan, self._compilers)]) if self._is_main else ""
+        return digest([plan, stamps.tools_stamp(plan, self._compilers)]) if self._is_main else ""
 
     def attempt(self, wildcards: Any) -> int:
         """Counts the runs that looked again at an unchanged plan."""
@@ -87,7 +87,7 @@ class Run:
         if not self._is_main:
             return 0
         again = program in self._redo or stamps.is_provisional(
-            self.results, program, self._compilers
+            self.results, self.plans[program], self._compilers, self.on_cluster
         )
         return self._earlier_attempts[program] + again
 
@@ -135,8 +135,10 @@ class Run:
         """Runs once the graph is known, unless this is a dry run or there is nothing to do."""
         self._failed = True
         with exit_on_input_error():
+            if self._workflow.non_local_exec != self.on_cluster and not self._workflow.touch:
+                raise InputError("choose Slurm with `--profile slurm`, and not with `--executor`")
             self._lock = lock_folder()
-            if self.on_cluster:
+            if self._workflow.non_local_exec:
                 executor.adapt_executor(self._workflow.scheduler._executor, self.config.site.slurm)
                 executor.cancel_leftover_jobs()
             self._forget_what_is_redone()

@@ -8,7 +8,7 @@ from offloadlab.locations import Results
 from offloadlab.node.build import MANIFEST
 from offloadlab.node.files import read_json
 from offloadlab.node.formats import Batch, Identity, Manifest, Plan
-from offloadlab.node.gpu import driver_present
+from offloadlab.node.gpu import NO_GPU, driver_present
 from offloadlab.node.identify import identify_toolchain, same_compiler
 
 Compilers = dict[str, dict[str, Identity]]
@@ -25,9 +25,9 @@ def visible_compilers(plans: dict[str, Plan]) -> Compilers:
         return dict(zip(toolchains, found, strict=True))
 
 
-def machine_stamp(plan: Plan, compilers: Compilers) -> list[Any]:
-    """Changes when a compiler, a folder of tools or a GPU driver comes, goes or is replaced."""
-    stamp: list[Any] = [driver_present(plan["gpu"]["vendor"])]
+def tools_stamp(plan: Plan, compilers: Compilers) -> list[Any]:
+    """Changes when a compiler or a folder of tools comes, goes or is replaced."""
+    stamp: list[Any] = []
     for name, toolchain in plan["toolchains"].items():
         stamp += [compilers[name], [Path(folder).is_dir() for folder in toolchain["path"]]]
     return stamp
@@ -44,11 +44,21 @@ def earlier_attempt(results: Results, program: str) -> int:
     return int(read_json(path)["attempt"]) if path.exists() else 0
 
 
-def is_provisional(results: Results, program: str, compilers: Compilers) -> bool:
-    """Whether only another job can tell: a case was not run, or the node saw other compilers."""
-    batch, path = earlier_batch(results, program), results.work(program) / "builds" / MANIFEST
-    if batch and any(record["status"] == "not_run" for record in batch["records"]):
-        return True
+def is_provisional(results: Results, plan: Plan, compilers: Compilers, on_cluster: bool) -> bool:
+    """Whether running the batch again, unchanged, may give more than it did."""
+    batch = earlier_batch(results, plan["program"])
+    for record in batch["records"] if batch else []:
+        if record["status"] == "not_run":
+            return True
+        # Only this way round: a run on a login node must not undo what a GPU node measured.
+        if batch and NO_GPU in record["reason"]:
+            missed_slurm = on_cluster and not batch["jobs"][record["job"]]["job_id"]
+            if missed_slurm or (not on_cluster and driver_present(plan["gpu"]["vendor"])):
+                return True
+    return _node_saw_other_compilers(results.work(plan["program"]) / "builds" / MANIFEST, compilers)
+
+
+def _node_saw_other_compilers(path: Path, compilers: Compilers) -> bool:
     if not path.exists():
         return False
     manifest: Manifest = read_json(path)

@@ -1,5 +1,7 @@
 # One profile serves every cluster: account, partition, GPUs and limits come from the site's file.
 executor: slurm
+# Tells the Snakefile, which is read before the executor is known, to plan for a cluster.
+set-resource-scopes: [slurm_profile=global]
 # The site's slurm.max_jobs lowers this.
 jobs: 100
 scheduler: greedy

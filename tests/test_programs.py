@@ -80,6 +80,14 @@ def test_a_planted_fault_fails_the_check(lab, measure, program):
     assert failed == {f"program/{file}": "wrong_answer" for file in PLANTS[program]}
 
 
+DEVICE_CODE = {
+    "gcc-gpu": b".target sm_80",
+    # A cubin with CUDA 12's header. Clang 19's runtime can't load CUDA 13's.
+    "clang-gpu": b"\x7fELF\x02\x01\x01\x33\x07",
+    "nvcc": b".nv_fatbin",
+}
+
+
 def test_every_gpu_variant_compiles(lab):
     lab.write("config/sites/test.yaml", {"extends": "local", "gpu": {"arch": "sm_90"}})
     programs = {name: {"sizes": 1} for name in ("setget", "stream", "transpose")}
@@ -92,8 +100,8 @@ def test_every_gpu_variant_compiles(lab):
             if build["reason"] == "GCC has USM from version 15":
                 continue
             assert build["status"] == "ok", build["log"]
-            target = b".target sm_80" if case["toolchain"] == "gcc-gpu" else b"sm_90"
-            assert target in (lab.folder / name / build["executable"]).read_bytes()
+            executable = (lab.folder / name / build["executable"]).read_bytes()
+            assert executable.count(DEVICE_CODE[case["toolchain"]])
 
 
 @pytest.mark.skipif(driver_present("nvidia"), reason="this machine has a GPU")

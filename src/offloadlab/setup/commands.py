@@ -57,6 +57,13 @@ def clang_commands(root: Path) -> None:
     write_command(FETCHED / "bin/clang++", [llvm / "bin/clang++", *cpp, *old_run_path], **search)
 
 
+def installed_clang_commands(clang: Path) -> None:
+    # Debian keeps the offloading runtime where the loader does not look.
+    libraries = [clang.resolve().parent.parent / "lib"]
+    write_command(FETCHED / "bin/clang", [clang], LD_RUN_PATH=libraries)
+    write_command(FETCHED / "bin/clang++", [clang, "--driver-mode=g++"], LD_RUN_PATH=libraries)
+
+
 def slurm_commands(root: Path) -> None:
     libraries = root / "usr/lib" / MULTIARCH
     # Slurm's daemons go by their own names, which Debian only restores when it installs them.

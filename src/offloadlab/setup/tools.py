@@ -24,8 +24,7 @@ def set_up(with_cuda: bool = False, with_slurm: bool = False) -> None:
     if not _has_offloading_gcc():
         _unpack("gcc", "GCC 12 and gfortran, with NVIDIA offloading", commands.gcc_commands)
     if clang := _offloading_clang():
-        commands.write_command(FETCHED / "bin/clang", [clang])
-        commands.write_command(FETCHED / "bin/clang++", [clang, "--driver-mode=g++"])
+        commands.installed_clang_commands(Path(clang))
     else:
         _unpack("clang", "Clang 19, with its offloading runtime", commands.clang_commands)
     if with_cuda or driver_present("nvidia"):

@@ -37,7 +37,8 @@ unset:
   - PGI_ACC_NOTIFY
   - PGI_ACC_TIME
 
-# Why a program crashed, by what its runtime printed. The first match wins, and case is ignored.
+# Why a program crashed, by what its runtime printed. The first match wins, case is ignored, and
+# \1 is the pattern's first group.
 failures:
   - pattern: out of host memory
     reason: out of host memory
@@ -74,5 +75,7 @@ faults:
     reason: the GPU reported a hardware fault
   - pattern: "srun: error: (Unable to|Node failure|Application launch failed)|\\*\\*\\* (STEP|JOB) .* CANCELLED"
     reason: Slurm could not run the launch
-  - pattern: error while loading shared libraries|version `GLIBC\S+ not found
-    reason: a shared library is missing or too old on this machine
+  - pattern: 'error while loading shared libraries: ([^:\s]+)'
+    reason: '\1 cannot be loaded on this machine'
+  - pattern: version `(GLIBC[^']+)' not found
+    reason: 'this machine''s libraries are older than \1'

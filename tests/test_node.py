@@ -24,6 +24,8 @@ SOUND = "offloadlab ran_on device\noffloadlab metric a 1 s\noffloadlab check pas
         ("cuMemAlloc error: out of memory", 1, "crashed", "out of device memory (exit code 1)"),
         ("error: out of host memory for an array", 1, "crashed", "out of host memory"),
         ("\x1b[1merror: odd\x1b[0m\nbye", 1, "crashed", "error: odd"),
+        ("a: error while loading shared libraries: libm.so: x", 127, "not_run", "libm.so cannot"),
+        ("a: libc.so.6: version `GLIBC_2.34' not found", 1, "not_run", "older than GLIBC_2.34"),
         ("write: No space left on device", 1, "not_run", "the disk is full"),
         ("srun: error: Unable to create step for job 1", 1, "not_run", "Slurm"),
     ],

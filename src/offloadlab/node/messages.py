@@ -12,8 +12,8 @@ COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
 
 def known_reason(output: str, messages: list[Message]) -> str:
     for message in messages:
-        if re.search(message["pattern"], output, re.IGNORECASE):
-            return message["reason"]
+        if match := re.search(message["pattern"], output, re.IGNORECASE):
+            return one_line(match.expand(message["reason"]))
     return ""
 
 

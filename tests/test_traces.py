@@ -7,6 +7,18 @@ from offloadlab.traces.events import totals
 from offloadlab.traces.readers import READERS, read_trace
 
 LINES = {
+    "cray-acc-debug": {
+        "h2d": "ACC:       allocate, copy to acc 'x(:)' ({} bytes)",
+        "d2h": "ACC:       copy to host, free 'y[0:n]' ({} bytes)",
+        "launch": "ACC: Execute kernel k blocks:{} threads:256 from a.c:3",
+        "other": "ACC: End transfer (to acc {} bytes, to host 0 bytes)",
+    },
+    "intel-debug": {
+        "h2d": "Libomptarget --> Moving {} bytes (hst:0x1) -> (tgt:0x2)",
+        "d2h": "omptarget --> Moving {} bytes (tgt:0x2) -> (hst:0x1)",
+        "launch": "Libomptarget --> Launching target execution k (index={}).",
+        "other": "Target LEVEL0 RTL --> Copied {} bytes (hst:0x1) -> (tgt:0x2)",
+    },
     "llvm-info": {
         "h2d": "omptarget device 0 info: Copying data from host to device, HstPtr=0x1, Size={},",
         "d2h": "Libomptarget device 1 info: Copying data from device to host, Size={}, Name=a",
@@ -56,5 +68,6 @@ def test_real_logs_give_their_known_totals(shared_traces):
     assert {row["format"] for row in rows} == READERS.keys()
     for row in rows:
         found = totals(READERS[row["format"]]((shared_traces / row["file"]).read_text()))
-        assert not found.pop("unreadable")
-        assert found == {name: int(row[name]) for name in found}, row["file"]
+        other_level = row["format"] == "cray-acc-debug" and "/level2" not in row["file"]
+        assert bool(found.pop("unreadable")) == other_level
+        assert other_level or found == {name: int(row[name]) for name in found}, row["file"]

@@ -131,15 +131,15 @@ def test_every_family_has_both_floating_point_sets(family):
 
 
 @pytest.mark.parametrize(
-    ("family", "versions", "gpu", "traced"),
+    ("family", "versions", "gpu"),
     [
-        ("nvhpc", NVHPC, {}, True),
-        ("amd", AMD, {"vendor": "amd", "arch": "gfx90a"}, True),
-        ("cray", CRAY, {"vendor": "amd", "arch": "gfx90a"}, False),
-        ("intel", INTEL, {"vendor": "intel", "arch": "pvc", "assume_memory": "usm"}, False),
+        ("nvhpc", NVHPC, {}),
+        ("amd", AMD, {"vendor": "amd", "arch": "gfx90a"}),
+        ("cray", CRAY, {"vendor": "amd", "arch": "gfx90a"}),
+        ("intel", INTEL, {"vendor": "intel", "arch": "pvc", "assume_memory": "usm"}),
     ],
 )
-def test_a_vendors_cases_reach_the_tables(lab, stand_in, family, versions, gpu, traced):
+def test_a_vendors_cases_reach_the_tables(lab, stand_in, family, versions, gpu):
     lab.site({family: stand_in(family, versions, DRIVER_USM="1")}, gpu=gpu)
     lab.study(PROBE)
     lab.env["HSA_XNACK"] = "1"
@@ -148,9 +148,9 @@ def test_a_vendors_cases_reach_the_tables(lab, stand_in, family, versions, gpu, 
     modes = ["mapped", "usm"] if family == "intel" else ["mapped", "usm", "managed", "zero-copy"]
     ok = [case for case in lab.table("cases") if case["status"] == "ok"]
     assert [case["variant"] for case in ok] == [mode for mode in modes for _ in range(2)]
-    assert {case["trace_status"] for case in ok} == {"ok" if traced else "unsupported"}
+    assert {case["trace_status"] for case in ok} == {"ok"}
     moved = {(row["h2d_bytes"], row["d2h_bytes"]) for row in lab.table("transfers")}
-    assert moved == ({("800", "400")} if traced else set())
+    assert moved == {("800", "400")}
     log = (lab.results / ok[1]["log"]).read_text()
     assert " twice" in log.partition("# traced as")[2].replace("=twice", " twice")
     assert ("A remark in a listing file" in log) == (family == "cray")

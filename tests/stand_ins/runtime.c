@@ -30,7 +30,13 @@ __attribute__((destructor)) static void print_trace(void) {
           "omptarget device 0 info: Copying data from device to host, Size=400, Name=a\n",
           stderr);
   if (getenv("CRAY_ACC_DEBUG"))
-    fputs("ACC: Execute kernel twice blocks:1 threads:256 from twice.c:4\n", stderr);
+    fputs("ACC:       allocate, copy to acc 'a' (800 bytes)\n"
+          "ACC: Execute kernel twice blocks:1 threads:256 from twice.c:4\n"
+          "ACC:       copy to host, free 'a' (400 bytes)\n",
+          stderr);
   if (getenv("LIBOMPTARGET_DEBUG"))
-    fputs("Libomptarget --> Launching target execution twice\n", stderr);
+    fputs("Libomptarget --> Moving 800 bytes (hst:0x1) -> (tgt:0x2)\n"
+          "Libomptarget --> Launching target execution twice\n"
+          "Libomptarget --> Moving 400 bytes (tgt:0x2) -> (hst:0x1)\n",
+          stderr);
 }

@@ -69,7 +69,7 @@ def _gaps(by_memory: dict[str, Record], config: Config) -> list[str]:
         if record["status"] != "ok"
     ]
     trace = read_trace(mapped["trace"])
-    return gaps + [f"{name}, traces: {trace.reason}. LLVM, AMD and NVHPC can be traced."] * (
+    return gaps + [f"{name}, traces: {trace.reason}. Every family but GCC can be traced."] * (
         trace.status != "ok"
     )
 

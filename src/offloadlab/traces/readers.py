@@ -3,10 +3,15 @@
 from dataclasses import dataclass, field
 
 from offloadlab.node.formats import Trace
-from offloadlab.traces import llvm_info, nvhpc_notify
+from offloadlab.traces import cray_acc_debug, intel_debug, llvm_info, nvhpc_notify
 from offloadlab.traces.events import totals
 
-READERS = {"llvm-info": llvm_info.read, "nvhpc-notify": nvhpc_notify.read}
+READERS = {
+    "cray-acc-debug": cray_acc_debug.read,
+    "intel-debug": intel_debug.read,
+    "llvm-info": llvm_info.read,
+    "nvhpc-notify": nvhpc_notify.read,
+}
 
 
 @dataclass(frozen=True)

@@ -233,6 +233,14 @@ def test_no_case_is_measured_under_a_wrong_label(lab, measure, stand_in, modules
     assert re.match("could not load gcc/99: .*Unable to locate", said["typo"][1])
 
 
+def test_a_module_command_that_silently_loads_nothing_has_failed(lab, measure, modules):
+    lab.write("home/init/bash", "module() { :; }")
+    lab.site({"gcc": GCC_HOST | {"modules": "gcc/15"}})
+    lab.study({"probe": {"sizes": 1, "variants": "mapped", "languages": "c"}})
+    (record,) = measure().values()
+    assert record["reason"] == "could not load gcc/15: nothing was loaded"
+
+
 REASONS = {
     "amd-copy-failed": "a copy between host and device failed",
     "amd-memory-fault": "illegal address",

@@ -60,8 +60,9 @@ def _with_modules(modules: tuple[str, ...]) -> dict[str, str]:
     pairs = (os.fsdecode(entry).partition("=") for entry in done.stdout.split(b"\0") if entry)
     environment = {name: value for name, _, value in pairs}
     complaints = redact(done.stderr.decode(errors="replace"), os.environ)
-    # Some module commands report a failure and still return success.
+    # Some module commands fail and still return success. But an alias loads under another name.
     missing = any(not loaded_as([name], environment) for name in modules)
-    if done.returncode or (missing and "error" in complaints.lower()):
-        raise ModuleError(f"{failed}: {telling_line(complaints)}")
+    unchanged = loaded_modules(environment) == loaded_modules(dict(os.environ))
+    if done.returncode or (missing and (unchanged or "error" in complaints.lower())):
+        raise ModuleError(f"{failed}: {telling_line(complaints) or 'nothing was loaded'}")
     return environment

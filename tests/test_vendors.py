@@ -267,3 +267,10 @@ def test_a_runtimes_real_failure_becomes_one_line(shared_traces, name):
     runtime = CONFIG.runtime.model_dump()
     assert REASONS[name] in known_reason(log, runtime["failures"])
     assert not known_reason(log, runtime["faults"])
+
+
+def test_the_gpu_is_asked_through_a_launcher_on_the_toolchains_own_path(lab, measure, stand_in):
+    lab.write("vendor/vendor-launcher", '#!/bin/sh\nexec "$@"\n').chmod(0o755)
+    lab.site({"nvhpc": stand_in("nvhpc", NVHPC)}, launcher="vendor-launcher")
+    lab.study({"probe": {"sizes": 1, "variants": "mapped", "languages": "c"}})
+    assert [(each["status"], each["reason"]) for each in measure().values()] == [("ok", "")]

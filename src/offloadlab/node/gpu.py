@@ -43,9 +43,7 @@ def find_gpu(gpu: Gpu, environment: Mapping[str, str], launcher: Sequence[str] =
     vendor = gpu["vendor"]
     if vendor not in driver.LIBRARIES:
         return FoundGpu()
-    # Asked once for toolchains that differ only in PATH, since a driver takes seconds to start.
-    settings = tuple(sorted({**environment, "PATH": os.environ.get("PATH", os.defpath)}.items()))
-    output = _ask_driver(vendor, tuple(launcher), settings)
+    output = _ask_driver(vendor, tuple(launcher), tuple(sorted(environment.items())))
     if answer := re.search(r"offloadlab gpu (.*)", output):
         return FoundGpu(facts=json.loads(answer[1]))
     problem = f"no {VENDORS[vendor]} {NO_GPU}"
@@ -56,6 +54,7 @@ def find_gpu(gpu: Gpu, environment: Mapping[str, str], launcher: Sequence[str] =
     return FoundGpu(problem, "not_run" if expected else "unsupported")
 
 
+# A driver takes seconds to start, and a kit asks for each of its programs and toolchains.
 @functools.cache
 def _ask_driver(
     vendor: str, launcher: tuple[str, ...], settings: tuple[tuple[str, str], ...]

@@ -42,9 +42,7 @@ def load_config(overrides: Mapping[str, Any], on_cluster: bool = False) -> Confi
     site_name = settings.site or ("generic" if on_cluster else "local")
     origin = {key: command_line if key in changes else defaults for key in ("study", "site")}
 
-    families = {
-        name: read_document(path).as_model(Family) for name, path in FAMILIES.paths().items()
-    }
+    families = load_families()
     site = _load_site([SITES.find(site_name, origin["site"], ["site"])], families)
     document = read_document(STUDIES.find(settings.study, origin["study"], ["study"]))
     study = document.as_model(Study)
@@ -71,6 +69,10 @@ def load_config(overrides: Mapping[str, Any], on_cluster: bool = False) -> Confi
         folders={name: path.parent for name, path in paths.items()},
         figures={name: figure for name, figure in figures.items() if figure.program in programs},
     )
+
+
+def load_families() -> dict[str, Family]:
+    return {name: read_document(path).as_model(Family) for name, path in FAMILIES.paths().items()}
 
 
 def _load_site(chain: list[Path], families: dict[str, Family]) -> Site:

@@ -8,17 +8,17 @@ from typing import Any
 import yaml
 
 from offloadlab.config.family import Family
-from offloadlab.config.load import load_config
+from offloadlab.config.load import load_families
 from offloadlab.config.reading import Document
+from offloadlab.config.site import Toolchain
 from offloadlab.config.study import Settings
 from offloadlab.errors import InputError
-from offloadlab.locations import FETCHED
 from offloadlab.node import formats
 from offloadlab.node.driver import LIBRARIES
 from offloadlab.node.environment import loaded_modules
 from offloadlab.node.gpu import find_gpu
 from offloadlab.node.identify import identify_toolchain
-from offloadlab.plan.plans import family_signatures
+from offloadlab.plan.plans import family_signatures, node_toolchain
 
 # Where to look: on PATH alone, and among what `offloadlab setup` fetched.
 SEARCHES = {"": [], "fetched-": ["{fetched}/cuda/bin", "{fetched}/bin"]}
@@ -29,7 +29,7 @@ def write_site_file(name: str) -> Path:
     path = Path("config/sites", f"{name}.yaml")
     if path.exists():
         raise InputError(f"{path} exists. Choose another name, or remove it.")
-    families = load_config({"study": "probe", "site": "local"}).families
+    families = load_families()
     gpu = _find_any_gpu()
     toolchains = dict(_toolchains(families, gpu.get("vendor")))
     if not toolchains:
@@ -69,18 +69,6 @@ def _toolchains(
 
 def _usable(name: str, families: dict[str, Family], search: list[str]) -> dict[str, str]:
     """The paths of a family's compilers, by language."""
-    toolchain = formats.Toolchain(
-        family=name,
-        version=None,
-        device="host",
-        compilers={
-            str(language): command for language, command in families[name].compilers.items()
-        },
-        modules=[],
-        path=[folder.replace("{fetched}", str(FETCHED)) for folder in search],
-        env={},
-        remark_files=[],
-        plugins=[],
-    )
+    toolchain = node_toolchain(Toolchain(family=name, path=search), families)
     identities = identify_toolchain(toolchain, family_signatures(families))
     return {language: each["path"] for language, each in identities.items() if not each["problem"]}

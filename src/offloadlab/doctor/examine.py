@@ -34,19 +34,21 @@ def examine(site: str | None, write_site: str | None) -> None:
         print("\nGaps:", *(f"  {gap}" for gap in gaps), sep="\n")
 
 
+def _offloads_with_openmp(by_memory: dict[str, Record]) -> bool:
+    """Only then do memory modes and traces mean anything. A CUDA probe has no shared modes."""
+    mapped = by_memory["mapped"]
+    on_device = mapped["status"] == "ok" and mapped["case"]["device"] != "host"
+    return on_device and by_memory.keys() >= set(MODES)
+
+
 def _row(by_memory: dict[str, Record]) -> tuple[str, ...]:
     mapped = by_memory["mapped"]
     case, runs = mapped["case"], mapped["status"] == "ok"
-    offloads = runs and case["device"] != "host"
+    offloads = _offloads_with_openmp(by_memory)
     tried = bool(mapped["build"]["commands"])
     answers = [mapped["build"]["status"] == "ok" if tried else None, runs]
-    answers += [
-        by_memory[mode]["status"] == "ok" if offloads and mode in by_memory else None
-        for mode in MODES
-    ]
-    answers += [
-        read_trace(mapped["trace"]).status == "ok" if offloads and len(by_memory) > 1 else None
-    ]
+    answers += [by_memory[mode]["status"] == "ok" if offloads else None for mode in MODES]
+    answers += [read_trace(mapped["trace"]).status == "ok" if offloads else None]
     described = (
         case["toolchain"],
         case["language"],
@@ -61,7 +63,7 @@ def _gaps(by_memory: dict[str, Record], config: Config) -> list[str]:
     name = mapped["case"]["toolchain"]
     if mapped["status"] != "ok":
         return [f"{name}: {mapped['reason']}. {_remedy(mapped, config)}"]
-    if mapped["case"]["device"] == "host" or len(by_memory) == 1:
+    if not _offloads_with_openmp(by_memory):
         return []
     gaps = [
         f"{name}, {mode}: {record['reason']}. {_remedy(record, config)}".rstrip()
@@ -69,9 +71,9 @@ def _gaps(by_memory: dict[str, Record], config: Config) -> list[str]:
         if record["status"] != "ok"
     ]
     trace = read_trace(mapped["trace"])
-    return gaps + [f"{name}, traces: {trace.reason}. Every family but GCC can be traced."] * (
-        trace.status != "ok"
-    )
+    if trace.status != "ok":
+        gaps.append(f"{name}, traces: {trace.reason}. Every family but GCC can be traced.")
+    return gaps
 
 
 def _remedy(record: Record, config: Config) -> str:
@@ -93,7 +95,8 @@ def _remedy(record: Record, config: Config) -> str:
         return "Use a GPU toolchain for this mode."
     if record["build"]["status"] != "ok":
         return "Use a newer compiler."
+    if case["memory"] != "usm":
+        return ""
     return (
         "USM needs Grace Hopper, NVIDIA's open kernel modules with HMM, or an AMD GPU with XNACK."
-        * (case["memory"] == "usm")
     )

@@ -1,6 +1,7 @@
 """Compiler against compiler on the same source, with the ceilings drawn."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import pandas as pd
@@ -25,11 +26,11 @@ class Comparison:
     # By label, then metric.
     ceilings: dict[str, dict[str, float]]
 
-    @property
+    @cached_property
     def rows(self) -> list[Any]:
         return [case for _, case in self.cases.iterrows()]
 
-    @property
+    @cached_property
     def labels(self) -> list[str]:
         return [words.row_label(f"{case.variant}, {case.toolchain}", case) for case in self.rows]
 

@@ -9,15 +9,10 @@ from offloadlab.errors import InputError
 from offloadlab.locations import Results
 from offloadlab.node.files import write_whole
 from offloadlab.records.imports import import_name, planned_keys, read_result
-from offloadlab.records.shape import check_batches
 
 
 def collect_result(path: Path) -> None:
     batches = read_result(path)
-    try:
-        check_batches(batches)
-    except ValueError as error:
-        raise InputError(f"{path} is no kit result, or is damaged: {error}") from None
     study, site = batches[0]["study"], batches[0]["site"]
     for shelf, name in ((STUDIES, study), (SITES, site)):
         if name not in shelf.paths():

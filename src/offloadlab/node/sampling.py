@@ -91,7 +91,9 @@ class Sampler:
                 order = cases.copy()
                 random.Random(f"{self.rule['seed']}/{size}/{number}").shuffle(order)
                 due = [case for case in order if self._wants_sample(case)]
-                shared_node = bool(due) and other_jobs_on_node()
+                if not due:
+                    break
+                shared_node = other_jobs_on_node()
                 for case in due:
                     if len(samples_of(self.launches(case))) < number:
                         self._take_sample(case, number, shared_node)

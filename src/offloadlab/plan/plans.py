@@ -108,7 +108,10 @@ def _plan(config: Config, name: str, cells: list[Cell]) -> formats.Plan:
         sampling=cast(formats.Sampling, config.study.sampling.model_dump()),
         runtime=cast(formats.Runtime, config.runtime.model_dump(exclude={"options"})),
         families=family_signatures(config.families),
-        toolchains={cell.toolchain: _toolchain(config, cell.toolchain) for cell in cells},
+        toolchains={
+            cell.toolchain: node_toolchain(config.toolchains[cell.toolchain], config.families)
+            for cell in cells
+        },
         binaries=binaries,
         cases=cases,
     )
@@ -179,9 +182,8 @@ def _sources(folder: Path, prefix: str) -> dict[str, str]:
     }
 
 
-def _toolchain(config: Config, label: str) -> formats.Toolchain:
-    toolchain = config.toolchains[label]
-    family = config.families[toolchain.family]
+def node_toolchain(toolchain: Toolchain, families: dict[str, Family]) -> formats.Toolchain:
+    family = families[toolchain.family]
     # The harness needs the C compiler, whatever the program's language.
     needed = {"c", *(toolchain.languages or family.compilers)}
     commands = family.compilers | toolchain.compilers

@@ -68,8 +68,6 @@ def _pace_polling(executor: Any, shortest: float) -> None:
 
 def cancel_leftover_jobs() -> None:
     """Cancel this folder's jobs that no Snakemake is waiting for. The run's lock must be held."""
-    if not shutil.which("squeue"):
-        return
     command = ["squeue", "--me", "--noheader", "--format=%A|%j|%Z"]
     listing = subprocess.run(command, capture_output=True, text=True, check=False).stdout
     jobs = (line.split("|", 2) for line in listing.splitlines() if line.count("|") >= 2)

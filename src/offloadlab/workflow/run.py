@@ -166,7 +166,7 @@ class Run:
         self._failed = False
 
     def fail(self) -> None:
-        if self.on_cluster:
+        if self._workflow.non_local_exec:
             executor.cancel_leftover_jobs()
         else:
             # A quiet Snakemake does not say which job failed.

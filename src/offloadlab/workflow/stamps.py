@@ -27,10 +27,10 @@ def visible_compilers(plans: dict[str, Plan]) -> Compilers:
 
 def tools_stamp(plan: Plan, compilers: Compilers) -> list[Any]:
     """Changes when a compiler or a folder of tools comes, goes or is replaced."""
-    stamp: list[Any] = []
-    for name, toolchain in plan["toolchains"].items():
-        stamp += [compilers[name], [Path(folder).is_dir() for folder in toolchain["path"]]]
-    return stamp
+    return [
+        [compilers[name], [Path(folder).is_dir() for folder in toolchain["path"]]]
+        for name, toolchain in plan["toolchains"].items()
+    ]
 
 
 def earlier_batch(results: Results, program: str) -> Batch | None:

@@ -6,6 +6,7 @@ import sys
 import pytest
 from hypothesis import settings
 from lab import PATIENT, ROOT, SHARED_TRACES, TESTS, Lab
+from mock_gpu import MockGpu
 
 from offloadlab.config.load import load_config
 from offloadlab.locations import FETCHED
@@ -53,6 +54,21 @@ def driver_folder(tmp_path_factory):
         source = TESTS / "stand_ins/driver.c"
         subprocess.run(["gcc", "-shared", "-fPIC", *flags, source, "-o", folder / name], check=True)
     return folder
+
+
+@pytest.fixture(scope="session")
+def offload_driver_folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("offload-driver")
+    sources = [TESTS / "stand_ins/driver.c", TESTS / "stand_ins/driver_offload.c"]
+    subprocess.run(["gcc", "-shared", "-fPIC", *sources, "-o", folder / "libcuda.so.1"], check=True)
+    # LLVM's plugin opens it by this name.
+    (folder / "libcuda.so").symlink_to("libcuda.so.1")
+    return folder
+
+
+@pytest.fixture
+def mock_gpu(lab, offload_driver_folder):
+    return MockGpu(offload_driver_folder, lab.folder / "driver-calls.log")
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 // Stands in for libcuda, or with -DHIP for libamdhip64. Its memory is the host's.
 // DRIVER_USM turns pageable access on, DRIVER_FREE is the free memory, and each allocation is
-// added to the file DRIVER_LOG.
+// added to the file DRIVER_LOG. driver_offload.c adds what an OpenMP runtime needs of libcuda.
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -46,21 +47,50 @@ int NAMED(cuDeviceGetAttribute, hipDeviceGetAttribute)(int *value, int attribute
   case NAMED(88, 65):
     *value = getenv("DRIVER_USM") != NULL;
     break;
+#ifndef HIP
+  case 1: // threads in a block
+  case 2: // its width
+    *value = 1024;
+    break;
+  case 5: // a grid's width
+    *value = INT_MAX;
+    break;
+  case 10: // a warp
+    *value = 32;
+    break;
+  case 12: // registers in a block
+  case 82: // and in a multiprocessor
+    *value = 65536;
+    break;
+  case 16: // multiprocessors
+    *value = 132;
+    break;
+  case 39: // threads in one
+    *value = 2048;
+    break;
+  case 41: // unified addressing
+    *value = 1;
+    break;
+#endif
   default:
     *value = 0;
   }
   return 0;
 }
 
-int cuCtxGetCurrent(void **context) {
+// driver_offload.c has real contexts, in place of these.
+__attribute__((weak)) int cuCtxGetCurrent(void **context) {
   *context = context;
   return 0;
 }
-int cuDevicePrimaryCtxRetain(void) {
+__attribute__((weak)) int cuDevicePrimaryCtxRetain(void) {
   return 1;
 }
-int cuCtxSetCurrent(void) {
+__attribute__((weak)) int cuCtxSetCurrent(void) {
   return 1;
+}
+__attribute__((weak)) void *driver_memory(size_t bytes) {
+  return malloc(bytes);
 }
 
 int NAMED(cuMemGetInfo_v2, hipMemGetInfo)(size_t *free_bytes, size_t *total_bytes) {
@@ -74,7 +104,7 @@ static int allocate(const char *kind, void **memory, size_t bytes) {
     fprintf(log, "%s %zu\n", kind, bytes);
     fclose(log);
   }
-  return !(*memory = malloc(bytes));
+  return !(*memory = driver_memory(bytes));
 }
 
 int NAMED(cuMemAllocManaged, hipMallocManaged)(void **memory, size_t bytes, unsigned flags) {

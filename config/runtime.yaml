@@ -42,8 +42,13 @@ unset:
   - PGI_ACC_NOTIFY
   - PGI_ACC_TIME
 
-# Why a program crashed, by what its runtime printed. The first match wins, case is ignored, and
-# \1 is the pattern's first group.
+# What a runtime prints when it ends a program that asks for something it lacks. The case is
+# `unsupported`. In each list the first match wins, case is ignored, and \1 is the first group.
+refusals:
+  - pattern: (Required "unified_shared_memory" is not supported)
+    reason: 'its runtime says: \1'
+
+# Why a program crashed, by what its runtime printed.
 failures:
   - pattern: out of host memory
     reason: out of host memory
@@ -67,6 +72,8 @@ failures:
       Could not run target region on device|OMP_TARGET_OFFLOAD is set to MANDATORY, but|no
       (CUDA|ROCm)-capable device|CUDA_ERROR_NO_DEVICE|driver version is insufficient
     reason: no usable device
+  - pattern: "OMP: Error #15"
+    reason: two OpenMP runtimes were loaded; look for another one on LD_LIBRARY_PATH or in LD_PRELOAD
   - pattern: Copying data (to|from) device failed
     reason: a copy between host and device failed
 

@@ -25,6 +25,22 @@ debian:
     - llvm-19-linker-tools
     - libomp-19-dev
     - libomp5-19
+  # For Fortran on the CPU as a device. It has no runtime for GPUs.
+  flang-22:
+    - flang-22
+    - libflang-22-dev
+    - libmlir-22
+    - clang-22 # links the device's image
+    - clang-tools-22
+    - libclang-common-22-dev
+    - libclang-cpp22
+    - libllvm22
+    - llvm-22
+    - llvm-22-linker-tools
+    - liboffload-22
+    - liboffload-22-dev
+    - libomp-22-dev
+    - libomp5-19
   slurm: [slurmctld, slurmd, slurm-client, slurm-wlm-basic-plugins, munge]
   modules: [environment-modules]
 conda-forge:
@@ -39,3 +55,14 @@ conda-forge:
     - cuda-cupti-dev 12.6.*
     - cuda-cudart-dev 12.6.*
     - cuda-crt-dev_{platform} 12.6.*
+# Only with --intel. The versions must match: a newer ifx on this runtime gives wrong answers.
+intel:
+  conda-forge: [dpcpp_impl_linux-64 ==2025.3.2, intel-opencl-rt ==2025.3.2]
+  # Without its dependencies, which would bring another GCC.
+  bare: [ifx_impl_linux-64 ==2025.3.2]
+  # Intel's own. conda-forge's packages lack the offloading runtime.
+  wheels:
+    - url: https://files.pythonhosted.org/packages/91/99/5ee1e9ae85ed3d10517d17d5a3a924fecc15b116385045a0a89eb2d5bc82/intel_openmp-2025.3.2-py2.py3-none-manylinux_2_28_x86_64.whl
+      sha256: 2de5f12fb282e7e275723539cba335ce1831e533f94b1c484062569e1bc57399
+    - url: https://files.pythonhosted.org/packages/e5/de/6c3c2576303e8296e485c9ed3ba664ee07b409ecdf21f4645247e0b9e0af/intel_fortran_rt-2025.3.2-py2.py3-none-manylinux_2_28_x86_64.whl
+      sha256: 0fc0884129211b3cf4dff594963f15a08ffa32e18c8b14b6969d0a65dec16704

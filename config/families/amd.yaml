@@ -4,6 +4,7 @@ compilers: {c: amdclang, cpp: amdclang++, fortran: amdflang}
 devices: [gpu, host]
 vendors: [amd]
 install_hint: load ROCm, or PrgEnv-amd on a Cray
+runtime_libraries: [libomptarget.so, libomp.so]
 options:
   - flags: [-O3, -g, -fopenmp]
   - {when: {model: openacc}, unsupported: AMD's compilers have no OpenACC}

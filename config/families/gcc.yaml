@@ -4,6 +4,7 @@ compilers: {c: gcc, cpp: g++, fortran: gfortran}
 devices: [gpu, host]
 vendors: [nvidia, amd]
 install_hint: run `offloadlab setup`, or load a GCC that was built with offloading
+runtime_libraries: [libgomp.so]
 plugins: [libgomp-plugin-nvptx.so.1, libgomp-plugin-gcn.so.1]
 options:
   - flags: [-O3, -g, -fopt-info-optimized-omp]

@@ -1,9 +1,10 @@
 title: Intel oneAPI
 version_pattern: '^(?:Intel\(R\) oneAPI DPC\+\+/C\+\+ Compiler|ifx \((?:IFX|IFORT)\)) (\d+\.\d+\.\d+)'
 compilers: {c: icx, cpp: icpx, fortran: ifx}
-devices: [gpu, host]
+devices: [gpu, cpu-device, host]
 vendors: [intel]
-install_hint: load Intel oneAPI
+install_hint: load Intel oneAPI, or run `offloadlab setup --intel` (proprietary)
+runtime_libraries: [libomptarget.so, libiomp5.so]
 options:
   - flags: [-O3, -g, -fiopenmp, -qopt-report=1]
   - {when: {model: openacc}, unsupported: Intel's compilers have no OpenACC}
@@ -14,8 +15,13 @@ options:
   - when: {device: gpu, arch: "[!s]*"}
     flags: [-fopenmp-targets=spir64_gen]
     link_flags: [-Xs, "-device {arch}"]
+  # The OpenCL runtime for the CPU, which keeps buffers of its own.
+  - when: {device: cpu-device}
+    flags: [-fopenmp-targets=spir64]
+    env: {LIBOMPTARGET_PLUGIN: opencl, LIBOMPTARGET_DEVICETYPE: cpu}
+    recorders: [ompt]
   - {when: {memory: usm}, flags: [-DREQUIRE_USM]}
-  - when: {device: gpu}
+  - when: {device: [gpu, cpu-device]}
     trace_format: intel-debug
     trace_env: {LIBOMPTARGET_DEBUG: "1"}
 remark_files: ["*.optrpt"]

@@ -36,11 +36,14 @@ def setup(
         bool, typer.Option("--cuda", help="Also the CUDA tools, with no GPU here.")
     ] = False,
     slurm: Annotated[bool, typer.Option("--slurm", help="Also a Slurm for tests.")] = False,
+    intel: Annotated[
+        bool, typer.Option("--intel", help="Also Intel's compilers, whose licence is proprietary.")
+    ] = False,
 ) -> None:
     """Fetch the open compilers that this machine lacks, into the Python environment."""
     from offloadlab.setup.tools import set_up
 
-    set_up(cuda, slurm)
+    set_up(cuda, slurm, intel)
 
 
 @app.command()

@@ -60,6 +60,9 @@ class Option(Model):
     """For the traced launch only."""
     recorders: Many[Literal["ompt", "cupti"]] = []
     """Which of our tracers can watch its runtime."""
+    serial_runtime: str | None = None
+    """A C file of the harness that runs `cpu-device` kernels on one thread, for a compiler that
+    can't. Their times enter no ranking. {serial_runtime} in a link flag names its object."""
     unsupported: str | None = None
     """The reason why such a case can't be built."""
 
@@ -81,6 +84,8 @@ class Family(Model):
     """How to get it, for the summary and for `doctor`."""
     remark_files: Many[str] = []
     """Files in which the compiler leaves its remarks, which are added to the build's log."""
+    runtime_libraries: Many[str] = []
+    """Its OpenMP runtime. The compiler is asked where that is, for building and for running."""
     plugins: Many[str] = []
     """Libraries that the runtime loads by name, which a kit needs too."""
     options: list[Option]
@@ -97,5 +102,6 @@ class Runtime(Model):
 
     options: list[Option]
     unset: Many[Variable]
+    refusals: list[Message] = []
     failures: list[Message]
     faults: list[Message]

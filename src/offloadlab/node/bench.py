@@ -13,7 +13,7 @@ from pathlib import Path
 from offloadlab.node import process
 from offloadlab.node.binding import Binding, bind_near, core_count
 from offloadlab.node.build import MANIFEST
-from offloadlab.node.environment import ModuleError, toolchain_environment
+from offloadlab.node.environment import ModuleError, runtime_environment, toolchain_environment
 from offloadlab.node.files import read_json
 from offloadlab.node.formats import Case, Identity, Manifest, Plan
 from offloadlab.node.gpu import FoundGpu, find_gpu, memory_problem
@@ -49,6 +49,7 @@ class Bench:
         self._absent = [name for name in needed if not (builds / name).exists()]
         # A kit lowers these two.
         self.deadline = self.longest_launch = float("inf")
+        # By binary.
         self._environments: dict[str, dict[str, str]] = {}
         self._module_problems: dict[str, str] = {}
         self._compilers_here: dict[str, dict[str, Identity]] = {}
@@ -66,10 +67,13 @@ class Bench:
     def _prepare(self, name: str, in_kit: bool) -> None:
         toolchain = self.plan["toolchains"][name]
         try:
-            self._environments[name] = environment = toolchain_environment(toolchain)
+            environment = toolchain_environment(toolchain)
         except ModuleError as error:
             self._module_problems[name] = str(error)
             return
+        for binary, runtime in self.manifest["runtimes"].items():
+            if self.plan["binaries"][binary]["toolchain"] == name:
+                self._environments[binary] = runtime_environment(toolchain, runtime)
         builds = self.manifest["builds"]
         cases = (case for case in self.plan["cases"] if case["toolchain"] == name)
         built = any(builds[case["case_id"]]["status"] == "ok" for case in cases)
@@ -127,7 +131,7 @@ class Bench:
         return [*self.plan["launcher"], *wrapper, f"./{executable}", *arguments]
 
     def environment(self, case: Case) -> dict[str, str]:
-        inherited = self._environments[case["toolchain"]]
+        inherited = self._environments[case["binary"]]
         unset = self.plan["runtime"]["unset"]
         # Set on purpose: Snakemake would leave OMP_NUM_THREADS at its own idea of the job's size.
         threads = min(self.host_threads, len(self.binding(case).cpus))
@@ -135,7 +139,7 @@ class Bench:
             **{name: value for name, value in inherited.items() if name not in unset},
             "OMP_NUM_THREADS": str(self.plan["host_threads"] or threads),
             **self.settled(case).env,
-            **self.plan["toolchains"][case["toolchain"]]["env"],
+            **{name: inherited[name] for name in self.plan["toolchains"][case["toolchain"]]["env"]},
             **{name: _filled(value, case) for name, value in case["env"].items()},
         }
         if libraries := self.manifest["builds"][case["case_id"]]["libraries"]:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from concurrent.futures import ThreadPoolExecutor
+import functools
+from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from offloadlab.node.compile import Compiler, Steps, blame_toolchain
-from offloadlab.node.environment import toolchain_environment
+from offloadlab.node.compile import SERIAL_RUNTIME, Compiler, Steps, blame_toolchain
+from offloadlab.node.environment import runtime_environment, toolchain_environment
 from offloadlab.node.files import write_json
 from offloadlab.node.formats import Build, Case, Identity, Manifest, Plan
 from offloadlab.node.gpu import FoundGpu, find_gpu
@@ -16,6 +17,7 @@ from offloadlab.node.intercept import PLACEHOLDERS, Command
 from offloadlab.node.options import Settled, settle
 from offloadlab.node.originals import take_copies
 from offloadlab.node.project import Project
+from offloadlab.node.runtime_folder import find_runtime
 
 MANIFEST = "manifest.json"
 
@@ -42,12 +44,13 @@ def build_plan(plan: Plan, folder: Path, workers: int) -> Manifest:
             else:
                 ready[name] = inspected
         jobs = max(1, workers // max(1, len(ready)))
+        runtimes = _find_runtimes(plan, ready, pool)
         for built in pool.map(
-            lambda name: _build_binary(plan, name, folder, ready[name], jobs), ready
+            lambda name: _build_binary(plan, name, folder, ready[name], runtimes[name], jobs), ready
         ):
             builds.update(built)
     compilers = {name: each.identities for name, each in toolchains.items()}
-    manifest = Manifest(compilers=compilers, builds=builds)
+    manifest = Manifest(compilers=compilers, runtimes=runtimes, builds=builds)
     write_json(folder / MANIFEST, manifest)
     return manifest
 
@@ -74,6 +77,22 @@ def _inspect(plan: Plan, name: str) -> Inspected:
     return Inspected(identities, gpu=found if found.problem else unknown)
 
 
+def _find_runtimes(plan: Plan, ready: dict[str, Inspected], pool: Executor) -> dict[str, str]:
+    """By binary. It is the compiler that links which brings the runtime."""
+
+    @functools.cache
+    def ask(label: str, compiler: str) -> str:
+        toolchain = plan["toolchains"][label]
+        environment = toolchain_environment(toolchain)
+        return find_runtime(compiler, toolchain["runtime_libraries"], environment)
+
+    def runtime_of(name: str) -> str:
+        binary = plan["binaries"][name]
+        return ask(binary["toolchain"], ready[name].identities[binary["language"]]["path"])
+
+    return dict(zip(ready, pool.map(runtime_of, ready)))
+
+
 def _settled(plan: Plan, name: str, found: Inspected) -> dict[str, Settled]:
     return {
         language: settle(options, found.identities[language]["version"], found.archs)
@@ -98,21 +117,29 @@ def _cases(plan: Plan, name: str) -> list[Case]:
 
 
 def _build_binary(
-    plan: Plan, name: str, folder: Path, found: Inspected, jobs: int
+    plan: Plan, name: str, folder: Path, found: Inspected, runtime: str, jobs: int
 ) -> dict[str, Build]:
     binary, cases = plan["binaries"][name], _cases(plan, name)
     toolchain, settled = plan["toolchains"][binary["toolchain"]], _settled(plan, name, found)
+    serial_runtime = str((folder / name / SERIAL_RUNTIME).resolve())
+    for options in settled.values():
+        options.link_flags = [
+            flag.replace("{serial_runtime}", serial_runtime) for flag in options.link_flags
+        ]
     compiler = Compiler(
         binary,
         folder / name,
         {language: found.identities[language]["path"] for language in settled},
         settled,
-        toolchain_environment(toolchain),
+        runtime_environment(toolchain, runtime),
         toolchain["remark_files"],
         plan["runtime"]["faults"],
     )
     variants = {case["source"]["path"]: case["source"] for case in cases}
-    if name in plan["recipes"]:
+    supplied = compiler.build_serial_runtime()
+    if not supplied.ok:
+        results = dict.fromkeys(variants, blame_toolchain(supplied, supplied))
+    elif name in plan["recipes"]:
         project = Project(
             plan["recipes"][name],
             binary["language"],

@@ -12,6 +12,7 @@ from offloadlab.node.messages import known_reason, telling_line
 from offloadlab.node.options import Settled
 
 TIMEOUT_SECONDS = 600
+SERIAL_RUNTIME = "serial_runtime.o"
 
 
 @dataclass(frozen=True)
@@ -83,6 +84,14 @@ class Compiler:
                 link = self._link(shared + steps, Path(path).stem) if alone else together
                 results[path] += link
         return results
+
+    def build_serial_runtime(self) -> Steps:
+        """Plain C, with none of the offloading flags: it goes straight into the device's image."""
+        source = self.settled[self.binary["language"]].serial_runtime
+        if not source:
+            return Steps()
+        command = [self.paths["c"], "-O2", "-fPIC", "-c", f"../src/harness/{source}"]
+        return self._run(command, SERIAL_RUNTIME)
 
     def probe(self) -> Steps:
         """Build the smallest program: if that fails too, the fault is the toolchain's."""

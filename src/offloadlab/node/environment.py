@@ -9,6 +9,7 @@ import subprocess
 from offloadlab.node.formats import Toolchain
 from offloadlab.node.messages import telling_line
 from offloadlab.node.privacy import redact
+from offloadlab.node.runtime_folder import with_runtime
 
 # Module names arrive as arguments, never as code.
 LOAD_MODULES = """
@@ -32,6 +33,12 @@ def toolchain_environment(toolchain: Toolchain) -> dict[str, str]:
     environment = dict(_with_modules(modules) if modules else os.environ)
     environment["PATH"] = os.pathsep.join([*toolchain["path"], environment.get("PATH", os.defpath)])
     return {**environment, **toolchain["env"]}
+
+
+def runtime_environment(toolchain: Toolchain, runtime: str) -> dict[str, str]:
+    """For a program whose OpenMP runtime is in this folder."""
+    environment = toolchain_environment(toolchain)
+    return with_runtime(environment, runtime, toolchain["runtime_libraries"], toolchain["env"])
 
 
 def loaded_modules(environment: dict[str, str]) -> list[str]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, TypedDict
 
-RECORD_FORMAT = 2
+RECORD_FORMAT = 3
 # What a program or compiler did wrong. `unsupported` and `not_run` are no failures.
 FAILURES = ("build_failed", "crashed", "timeout", "wrong_answer", "host_fallback")
 SELF_CHECKED = "its own check of the whole answer"
@@ -24,6 +24,7 @@ class Option(TypedDict, total=False):
     trace_format: str
     trace_env: dict[str, str]
     recorders: list[str]
+    serial_runtime: str
     unsupported: str
 
 
@@ -36,6 +37,7 @@ class Toolchain(TypedDict):
     path: list[str]
     env: dict[str, str]
     remark_files: list[str]
+    runtime_libraries: list[str]
     plugins: list[str]
 
 
@@ -134,6 +136,8 @@ class Case(TypedDict):
     env: dict[str, str]
     memory: str
     tuned: bool
+    # Its kernels run on one thread of ours, so its times say nothing of the compiler.
+    serial: bool
     binary: str
     source: Source
     # Headline metrics, each with the phases that it sums, if the program doesn't print it.
@@ -172,6 +176,7 @@ class Message(TypedDict):
 
 class Runtime(TypedDict):
     unset: list[str]
+    refusals: list[Message]
     failures: list[Message]
     faults: list[Message]
 
@@ -225,6 +230,8 @@ class Build(TypedDict):
 class Manifest(TypedDict):
     # By toolchain, then language.
     compilers: dict[str, dict[str, Identity]]
+    # By binary: the folder of its OpenMP runtime, or nothing if that needs no naming.
+    runtimes: dict[str, str]
     # By case.
     builds: dict[str, Build]
 

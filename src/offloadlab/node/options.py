@@ -19,6 +19,7 @@ class Settled:
     trace_env: dict[str, str] = field(default_factory=dict)
     trace_format: str = ""
     recorders: list[str] = field(default_factory=list)
+    serial_runtime: str = ""
     unsupported: str = ""
 
 
@@ -33,6 +34,7 @@ def settle(options: list[Option], version: str, archs: list[str]) -> Settled:
             settled.trace_env.update(option.get("trace_env", {}))
             settled.trace_format = option.get("trace_format", settled.trace_format)
             settled.recorders += option.get("recorders", [])
+            settled.serial_runtime = option.get("serial_runtime", settled.serial_runtime)
             settled.unsupported = settled.unsupported or option.get("unsupported", "")
     return settled
 

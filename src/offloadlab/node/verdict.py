@@ -69,6 +69,8 @@ def cut_short(done: Finished, timeout: float) -> Verdict | None:
 
 
 def crash(done: Finished, runtime: Runtime) -> Verdict:
+    if refusal := known_reason(done.output, runtime["refusals"]):
+        return Verdict("unsupported", refusal)
     cause = known_reason(done.output, runtime["failures"]) or telling_line(done.output)
     return Verdict("crashed", f"{cause} ({done.ending})" if cause else done.ending)
 

@@ -142,6 +142,7 @@ def _plan(
                 env=env,
                 memory=variant.memory,
                 tuned=variant.tuning is not None,
+                serial=any("serial_runtime" in each for each in binary["options"][cell.language]),
                 binary=binary_name,
                 source=source,
                 metrics=metrics,
@@ -229,6 +230,7 @@ def node_toolchain(toolchain: Toolchain, families: dict[str, Family]) -> formats
         path=[_absolute(folder) for folder in toolchain.path],
         env=toolchain.env,
         remark_files=family.remark_files,
+        runtime_libraries=family.runtime_libraries,
         plugins=family.plugins,
     )
 

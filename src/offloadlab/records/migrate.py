@@ -18,4 +18,7 @@ def upgraded(batch: Any) -> Any:
             record["case"] = added | {"family": "", "run": None} | record["case"]
             record["build"] = {"libraries": []} | record["build"]
             record["checked"] = SELF_CHECKED
+    if batch["format"] <= 2:
+        for record in batch["records"]:
+            record["case"] = {"serial": False} | record["case"]
     return batch | {"format": RECORD_FORMAT}

@@ -3,13 +3,17 @@
 import contextlib
 import os
 import shlex
+import subprocess
 import sysconfig
 from collections.abc import Sequence
 from pathlib import Path
 
-from offloadlab.locations import FETCHED
+from offloadlab.locations import FETCHED, SHIPPED_PROGRAMS
 
 MULTIARCH = sysconfig.get_config_var("MULTIARCH") or ""
+SERIAL_RUNTIME = SHIPPED_PROGRAMS / "harness/flang/serial_runtime.c"
+OLD_RUN_PATH = "-Wl,--disable-new-dtags"
+CLANG_RUN_PATH = ["--start-no-unused-arguments", OLD_RUN_PATH, "--end-no-unused-arguments"]
 
 
 def write_command(script: Path, command: Sequence[str | Path], **search: list[Path]) -> None:
@@ -39,29 +43,49 @@ def gcc_commands(root: Path) -> None:
 
 
 def clang_commands(root: Path) -> None:
-    llvm = root / "usr/lib/llvm-19"
-    # LLVM's libraries look for each other in their own folder only.
+    llvm = _gather_libraries(root, "llvm-19")
+    # The machine may have no C++ library of its own.
+    cpp = [f"--gcc-install-dir={gcc}" for gcc in FETCHED.glob(f"gcc/usr/lib/gcc/{MULTIARCH}/12")]
+    write_clang_commands(llvm / "bin/clang", llvm / "lib", cpp)
+
+
+def write_clang_commands(clang: Path, runtime: Path, cpp_flags: Sequence[str] = ()) -> None:
+    search = _llvm_search_paths(runtime)
+    command: list[str | Path] = [clang, *CLANG_RUN_PATH]
+    write_command(FETCHED / "bin/clang", command, **search)
+    write_command(FETCHED / "bin/clang++", [*command, "--driver-mode=g++", *cpp_flags], **search)
+
+
+def flang_commands(root: Path) -> None:
+    llvm = _gather_libraries(root, "llvm-22")
+    write_flang_commands(llvm / "bin/flang", llvm / "lib")
+
+
+def write_flang_commands(flang: Path, runtime: Path) -> None:
+    search, clang = _llvm_search_paths(runtime), FETCHED / "flang/bin/clang"
+    # A folder of their own, since C that is linked with Fortran needs the Clang of Flang's version.
+    write_command(clang, [flang.with_name("clang"), *CLANG_RUN_PATH], **search)
+    command: list[str | Path] = [flang, "-Qunused-arguments", OLD_RUN_PATH]
+    write_command(FETCHED / "flang/bin/flang", command, **search)
+    # For use by hand. A study's build links the serial runtime itself.
+    built = FETCHED / "flang/serial_runtime.o"
+    if not built.exists() or built.stat().st_mtime < SERIAL_RUNTIME.stat().st_mtime:
+        subprocess.run([clang, "-O2", "-fPIC", "-c", SERIAL_RUNTIME, "-o", built], check=True)
+    write_command(FETCHED / "bin/flang", [*command, "-Xoffload-linker", built], **search)
+
+
+def _gather_libraries(root: Path, name: str) -> Path:
+    """LLVM's libraries look for each other in their own folder only."""
+    llvm = root / "usr/lib" / name
     for library in (root / "usr/lib" / MULTIARCH).glob("*.so*"):
         with contextlib.suppress(FileExistsError):
             (llvm / "lib" / library.name).symlink_to(os.path.relpath(library, llvm / "lib"))
-    old_run_path = [
-        "--start-no-unused-arguments",
-        "-Wl,--disable-new-dtags",
-        "--end-no-unused-arguments",
-    ]
+    return llvm
+
+
+def _llvm_search_paths(runtime: Path) -> dict[str, list[Path]]:
     # LD_RUN_PATH and not -rpath, which Clang 19 garbles when it links for the CPU as a device.
-    search = {name: [llvm / "lib"] for name in ("LD_LIBRARY_PATH", "LD_RUN_PATH", "LIBRARY_PATH")}
-    write_command(FETCHED / "bin/clang", [llvm / "bin/clang", *old_run_path], **search)
-    # The machine may have no C++ library of its own.
-    cpp = [f"--gcc-install-dir={gcc}" for gcc in FETCHED.glob(f"gcc/usr/lib/gcc/{MULTIARCH}/12")]
-    write_command(FETCHED / "bin/clang++", [llvm / "bin/clang++", *cpp, *old_run_path], **search)
-
-
-def installed_clang_commands(clang: Path) -> None:
-    # Debian keeps the offloading runtime where the loader does not look.
-    libraries = [clang.resolve().parent.parent / "lib"]
-    write_command(FETCHED / "bin/clang", [clang], LD_RUN_PATH=libraries)
-    write_command(FETCHED / "bin/clang++", [clang, "--driver-mode=g++"], LD_RUN_PATH=libraries)
+    return {name: [runtime] for name in ("LD_LIBRARY_PATH", "LD_RUN_PATH", "LIBRARY_PATH")}
 
 
 def slurm_commands(root: Path) -> None:

@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from offloadlab.errors import InputError
@@ -22,8 +23,10 @@ def unpack(packages: list[str], root: Path) -> None:
         megabytes = sum(archive.stat().st_size for archive in archives) / 1e6
         names = ", ".join(archive.name.split("_")[0] for archive in archives)
         print(f"  {megabytes:.0f} MB: {names}", flush=True)
-        for archive in archives:
-            _run(["dpkg", "--extract", str(archive), str(scratch / "root")])
+        (scratch / "root").mkdir()
+        extractions = [["dpkg", "--extract", str(each), str(scratch / "root")] for each in archives]
+        with ThreadPoolExecutor() as pool:
+            list(pool.map(_run, extractions))
         _keep_links_inside(scratch / "root")
         (scratch / "root").rename(root)
 

@@ -1,10 +1,7 @@
 """Deciding what this machine lacks, and fetching it."""
 
 import os
-import platform
 import shutil
-import subprocess
-import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
@@ -13,20 +10,25 @@ import yaml
 from offloadlab.errors import InputError
 from offloadlab.locations import DATA, FETCHED
 from offloadlab.node.gpu import driver_present
-from offloadlab.setup import commands, cuda, debian
+from offloadlab.setup import commands, conda, debian, installed, intel
 
 PACKAGES = yaml.safe_load((DATA / "envs/packages.yaml").read_bytes())
-EMPTY_TARGET_REGION = "#include <omp.h>\nint main(void) {\n#pragma omp target\n;\n}\n"
 
 
-def set_up(with_cuda: bool = False, with_slurm: bool = False) -> None:
+def set_up(with_cuda: bool = False, with_slurm: bool = False, with_intel: bool = False) -> None:
     """Fetch what is missing. What can't be had is reported, and the rest goes on."""
-    if not _has_offloading_gcc():
+    if (FETCHED / "gcc").exists() or not installed.has_gcc():
         _unpack("gcc", "GCC 12 and gfortran, with NVIDIA offloading", commands.gcc_commands)
-    if clang := _offloading_clang():
-        commands.installed_clang_commands(Path(clang))
+    if not (FETCHED / "clang").exists() and (clang := installed.find_clang()):
+        commands.write_clang_commands(*clang)
     else:
         _unpack("clang", "Clang 19, with its offloading runtime", commands.clang_commands)
+    if not (FETCHED / "flang-22").exists() and (flang := installed.find_flang()):
+        commands.write_flang_commands(*flang)
+    else:
+        _unpack("flang-22", "Flang 22, for Fortran on the CPU device", commands.flang_commands)
+    if with_intel:
+        intel.install(PACKAGES["intel"])
     if with_cuda or driver_present("nvidia"):
         install_cuda()
     if with_slurm:
@@ -68,31 +70,8 @@ def _from_conda_forge(name: str, title: str) -> Path:
     root = FETCHED / name
     if not root.exists():
         print(f"Downloading {title}, from conda-forge into {os.path.relpath(root)}", flush=True)
-        cuda.install(PACKAGES["conda-forge"][name], root)
+        with conda.installing(PACKAGES["conda-forge"][name], root) as prefix:
+            # Clang takes a folder for a CUDA installation only if it has include/.
+            target = next(prefix.glob("targets/*")).relative_to(prefix)
+            (prefix / "include").symlink_to(target / "include")
     return root
-
-
-def _has_offloading_gcc() -> bool:
-    if (FETCHED / "gcc").exists() or not (shutil.which("gfortran") and shutil.which("g++")):
-        return False
-    return _builds("gcc", "-foffload=nvptx-none", "-foffload-options=nvptx-none=-misa=sm_80")
-
-
-def _offloading_clang() -> str | None:
-    if (FETCHED / "clang").exists():
-        return None
-    # Debian and Ubuntu put the version in the command's name.
-    for name in ("clang", *(f"clang-{version}" for version in range(30, 17, -1))):
-        path = shutil.which(name)
-        if path and _builds(path, f"-fopenmp-targets={platform.machine()}-pc-linux-gnu"):
-            return path
-    return None
-
-
-def _builds(compiler: str, *flags: str) -> bool:
-    if not shutil.which(compiler):
-        return False
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "empty.c").write_text(EMPTY_TARGET_REGION)
-        command = [compiler, "-fopenmp", *flags, "empty.c"]
-        return subprocess.run(command, cwd=folder, capture_output=True, check=False).returncode == 0

@@ -1,5 +1,11 @@
-! b is allocated on the device and has no host copy. It reaches the loops as a dummy argument,
-! the one form that is_device_ptr accepts in every compiler.
+! b is allocated on the device and has no host copy. It reaches the loops as a dummy argument, the
+! one form that is_device_ptr accepts. Flang wants OpenMP 5.1's clause, which nvfortran lacks.
+#ifdef __flang__
+#define ON_DEVICE has_device_addr
+#else
+#define ON_DEVICE is_device_ptr
+#endif
+
 module device_alloc
   use, intrinsic :: iso_c_binding, only: c_associated, c_f_pointer, c_ptr, c_size_t
   use omp_lib, only: omp_get_default_device, omp_target_alloc, omp_target_free
@@ -17,21 +23,21 @@ contains
     real(sp), intent(inout) :: a(n), b(n)
     integer(i8) :: i, round
 
-    !$omp target teams distribute parallel do map(to: a) is_device_ptr(b)
+    !$omp target teams distribute parallel do map(to: a) ON_DEVICE(b)
     do i = 1, n
       b(i) = a(i)
     end do
     call lap("set")
 
     do round = 1, reuse
-      !$omp target teams distribute parallel do is_device_ptr(b)
+      !$omp target teams distribute parallel do ON_DEVICE(b)
       do i = 1, n
         b(i) = merge(2 * b(i), b(i) + step, round == 1)
       end do
     end do
     call lap("kernel")
 
-    !$omp target teams distribute parallel do map(from: a) is_device_ptr(b)
+    !$omp target teams distribute parallel do map(from: a) ON_DEVICE(b)
     do i = 1, n
       a(i) = b(i)
     end do

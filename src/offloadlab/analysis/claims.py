@@ -1,13 +1,18 @@
 """Judging published claims by the intervals of one machine's results."""
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from offloadlab.analysis.estimates import Estimate, number, ratio
-from offloadlab.analysis.outcomes import Outcome, grouped_by
-from offloadlab.analysis.ratios import across
-from offloadlab.config.claim import Claim, Side, Test
+from offloadlab.analysis.outcomes import Outcome, across, grouped_by
+
+# A kit carries this file to machines that have no pydantic.
+if TYPE_CHECKING:
+    from offloadlab.config.claim import Claim, Side, Test
 
 HOLDS, DIFFERS, INCONCLUSIVE, NOT_TESTED = "holds", "differs", "inconclusive", "not_tested"
 WRONG_ANSWERS = "wrong_answers"
@@ -42,7 +47,13 @@ def judge_claim(claim: Claim, outcomes: list[Outcome]) -> Judgement:
 
 def describe_test(test: Test) -> str:
     def side(each: Side) -> str:
-        only = ", ".join([*(each.family or ()), *(each.language or ())])
+        only = ", ".join(
+            [
+                *(each.family or ()),
+                *(each.language or ()),
+                *(f"with the best of {name}" for name in each.best),
+            ]
+        )
         metric = each.metric or test.metric
         return f"{metric} of {' or '.join(each.variant)}{f' ({only})' if only else ''}"
 
@@ -88,6 +99,8 @@ def _verdict(estimate: Estimate, bounds: tuple[float, float]) -> str:
 
 def _in_words(comparison: Comparison, test: Test) -> str:
     label = ", ".join(comparison.case.key("program", "variant", "toolchain", "language"))
+    if comparison.case.parameters:
+        label += f", {comparison.case.parameters}"
     if test.metric == WRONG_ANSWERS:
         return f"{label}: {'wrong' if comparison.estimate.value else 'right'}"
     return f"{label}: {comparison.estimate}{' times' if test.over else ''}"
@@ -97,7 +110,7 @@ def _comparisons(test: Test, program: str, outcomes: list[Outcome]) -> Iterator[
     """One for each case of the `of` side, at the largest size at which it can be made."""
     cases = _narrowed(test, program, outcomes)[-1][1]
     chosen = (case for case in cases if _on_side(case, test.of))
-    for sizes in grouped_by(chosen, "variant", "toolchain", "language").values():
+    for sizes in grouped_by(chosen, "variant", "toolchain", "language", "best_of_sweep").values():
         for case in sorted(sizes, key=lambda each: -each.size):
             if estimate := _quantity(test, case, cases):
                 yield Comparison(case, estimate)
@@ -135,17 +148,17 @@ def _estimate(case: Outcome, metric: str) -> Estimate | None:
 
     if metric == WRONG_ANSWERS:
         return exact(not case.ok) if case.status in ("ok", "wrong_answer") else None
-    match metric:
-        case "copies":
-            return both_ways("count", 1)
-        case "copied_bytes_per_element":
-            return both_ways("bytes", case.size)
+    if metric == "copies":
+        return both_ways("count", 1)
+    if metric == "copied_bytes_per_element":
+        return both_ways("bytes", case.size)
     return case.metrics.get(metric)
 
 
 def _on_side(case: Outcome, side: Side) -> bool:
     return (
         case.variant in side.variant
+        and (not case.parameters or case.best_of_sweep in side.best)
         and (not side.family or case.family in side.family)
         and (not side.language or case.language in side.language)
     )
@@ -154,13 +167,15 @@ def _on_side(case: Outcome, side: Side) -> bool:
 def _narrowed(test: Test, program: str, cases: list[Outcome]) -> list[tuple[str, list[Outcome]]]:
     """The cases that are left after each of a test's conditions, and what it asks for."""
     most = f" to {test.largest_size:,}" if test.largest_size else " or more"
+    sweeps = [*test.of.best, *(test.over.best if test.over else ())]
     conditions: dict[str, Callable[[Outcome], bool]] = {
         f"the study has no {program}": lambda case: case.program == program,
         f"no result of {program} on {' or '.join(test.device)}": lambda case: (
             case.device in test.device and case.status in ("ok", "wrong_answer")
         ),
         f"{program} was not run at a size of {test.least_size:,}{most}": lambda case: (
-            test.least_size <= case.size <= (test.largest_size or case.size) and not case.parameters
+            test.least_size <= case.size <= (test.largest_size or case.size)
+            and (not case.parameters or case.best_of_sweep in sweeps)
         ),
     }
     steps = []

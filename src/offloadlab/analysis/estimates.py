@@ -1,5 +1,7 @@
 """Numbers with their 95% intervals, and the cautions that go with them."""
 
+from __future__ import annotations
+
 import bisect
 import math
 import statistics

@@ -1,12 +1,15 @@
 """The measured tables, read back as one object a case."""
 
+from __future__ import annotations
+
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
 from offloadlab.analysis.estimates import Estimate
+from offloadlab.node.best import BEST_MARK
 from offloadlab.tables.files import read_table
 
 DEVICE_ORDER = {"gpu": 0, "cpu-device": 1, "host": 2}
@@ -46,6 +49,11 @@ class Outcome:
     def swept(self) -> dict[str, str]:
         pairs = (word.partition("=") for word in self.parameters.split())
         return {name: value for name, _, value in pairs}
+
+    @property
+    def best_of_sweep(self) -> str:
+        """The sweep whose best this is, if any."""
+        return self.case_id.rpartition(".best-")[2] if self.parameters.endswith(BEST_MARK) else ""
 
     def key(self, *names: str) -> tuple[Any, ...]:
         return tuple(getattr(self, name) for name in names)
@@ -93,3 +101,9 @@ def grouped(items: Iterable[T], key: Callable[[T], Hashable]) -> dict[Any, list[
 
 def grouped_by(outcomes: Iterable[Outcome], *names: str) -> dict[Any, list[Outcome]]:
     return grouped(outcomes, lambda each: each.key(*names))
+
+
+def across(estimate: Estimate, *sides: Outcome) -> Estimate:
+    """Flags a ratio whose sides were not measured in one job."""
+    several = len({job for side in sides for job in side.jobs.split()}) > 1
+    return replace(estimate, flags=estimate.flags | {"several_jobs"}) if several else estimate

@@ -1,10 +1,10 @@
 """Setting each case against the ones that a reader would compare it with."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from offloadlab.analysis.estimates import Estimate, slowdown
-from offloadlab.analysis.outcomes import Outcome, grouped_by
+from offloadlab.analysis.outcomes import Outcome, across, grouped_by
 from offloadlab.config.definitions import Definitions, Described
 
 WHOLE_PROCESS = "elapsed"
@@ -52,9 +52,3 @@ def _within(group: list[Outcome], program: Described) -> Iterator[Ratio]:
 def best(outcomes: list[Outcome], metric: str) -> Outcome | None:
     having = (each for each in outcomes if metric in each.metrics)
     return min(having, key=lambda each: each.metrics[metric].cost, default=None)
-
-
-def across(estimate: Estimate, *sides: Outcome) -> Estimate:
-    """Flags a ratio whose sides were not measured in one job."""
-    several = len({job for side in sides for job in side.jobs.split()}) > 1
-    return replace(estimate, flags=estimate.flags | {"several_jobs"}) if several else estimate

@@ -16,6 +16,8 @@ class Side(Model):
     """By default, any."""
     language: Many[Language] | None = None
     """By default, any."""
+    best: Many[Name] = []
+    """Sweeps whose best, as measured again, counts as one more case of its variant."""
 
 
 class Test(Model):

@@ -61,6 +61,8 @@ def _filled(
         raise study.error(keys, "it sweeps nothing. Give it `sizes` or `parameters`.")
     if sweep.best and not sweep.parameters:
         raise study.error([*keys, "best"], "it needs `parameters` to choose among")
+    if sweep.search_samples and not sweep.best:
+        raise study.error([*keys, "search_samples"], "it needs `best: true`")
     variants = sweep.variants or chosen.variants or list(program.variants)
     metric = sweep.metric or next(iter(program.variants[variants[0]].metrics or program.metrics))
     for name in variants:

@@ -63,6 +63,8 @@ class Sweep(Model):
     """What its figure shows, and `best` goes by. By default, the first headline metric."""
     best: bool = False
     """Measure the best combination again, since the winner's own samples flatter it."""
+    search_samples: Annotated[Count, Field(le=48)] | None = None
+    """With `best`: only so many samples of each combination, which makes a short search."""
 
     def takes(self, variant: str, device: str) -> bool:
         """Once its variants are filled in."""

@@ -14,18 +14,21 @@ def better(case: Case, metric: str, unit: str) -> str:
     return case["better"].get(metric) or ("higher" if unit.endswith("/s") else "lower")
 
 
-def as_best(case: Case, candidates: list[tuple[Case, list[dict[str, Any]]]]) -> Case:
-    """The case, with the parameters of the candidate whose launches have the best median."""
-    metric = case["best_by"]
+def winner(metric: str, candidates: list[tuple[Case, list[dict[str, Any]]]]) -> Case:
+    """The candidate whose launches have the best median."""
 
     def cost(candidate: tuple[Case, list[dict[str, Any]]]) -> float:
-        launches = candidate[1]
+        case, launches = candidate
         median = statistics.median(each["metrics"][metric] for each in launches if each["number"])
         higher = better(case, metric, launches[0]["units"][metric]) == "higher"
         return float(-median if higher else median)
 
-    winner = min(candidates, key=cost)[0]
+    return min(candidates, key=cost)[0]
+
+
+def as_best(case: Case, candidate: Case) -> Case:
+    """A sweep's best, with the parameters of the candidate that won."""
     chosen = case.copy()
-    chosen["arguments"] = winner["arguments"]
-    chosen["parameters"] = f"{winner['parameters']} {BEST_MARK}"
+    chosen["arguments"] = candidate["arguments"]
+    chosen["parameters"] = f"{candidate['parameters']} {BEST_MARK}"
     return chosen

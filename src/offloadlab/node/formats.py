@@ -204,6 +204,8 @@ class Plan(TypedDict):
     # By binary, for an application.
     recipes: dict[str, Recipe]
     cases: list[Case]
+    # The candidates of a short search, and how many samples each gets.
+    search_samples: dict[str, int]
 
 
 class Identity(TypedDict):

@@ -120,7 +120,8 @@ def _measure(samplers: list[Sampler], output: Path) -> None:
     for gpu_only in (True, False):
         for look in (1, *LOOKS):
             for sampler in samplers:
-                sampler.sample(up_to=look, gpu_only=gpu_only)
+                on_gpu = {name for name, case in sampler.cases.items() if case["device"] == "gpu"}
+                sampler.sample(look, on_gpu if gpu_only else None)
             _write_result(samplers, output)
 
 

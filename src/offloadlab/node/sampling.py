@@ -6,10 +6,10 @@ import random
 import sys
 import time
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from offloadlab.node.bench import Bench
-from offloadlab.node.best import as_best
+from offloadlab.node.best import as_best, winner
 from offloadlab.node.environment import loaded_modules
 from offloadlab.node.files import digest
 from offloadlab.node.formats import Case, Launched, Sampling
@@ -67,8 +67,12 @@ class Sampler:
             for case_id, key in self._record_keys(comparison).items()
         }
         self._warm: set[str] = set()
-        # A sweep's best waits for its candidates.
-        self._waiting = {name for name, case in self.cases.items() if case["best_of"]}
+        self._searched = bench.plan["search_samples"]
+        # Each sweep's best as it was planned, with its key, and the candidate that it stands for.
+        self._unchosen = {
+            name: (case, self.keys[name]) for name, case in self.cases.items() if case["best_of"]
+        }
+        self._winners: dict[str, Case] = {}
         self._choose_best()
         self._progress_shown = time.monotonic()
 
@@ -92,7 +96,10 @@ class Sampler:
         return self.journal.entries("launch", self.keys[case["case_id"]])
 
     def stopped(self, case: Case) -> str:
-        return stop_reason(self.launches(case), case["metrics"], self.rule)
+        rule = self.rule.copy()
+        most = rule["max_samples"]
+        rule["max_samples"] = min(most, self._searched.get(case["case_id"], most))
+        return stop_reason(self.launches(case), case["metrics"], rule)
 
     def reference(self, case: Case) -> Case | None:
         return self._references.get(problem(case))
@@ -113,31 +120,47 @@ class Sampler:
         return None if status == "ok" else Verdict("not_run", reason)
 
     def _wants_sample(self, case: Case) -> bool:
-        return self.obstacles[case["case_id"]] is None and not self.stopped(case)
+        name = case["case_id"]
+        waiting = name in self._unchosen and name not in self._winners
+        return not (waiting or self.obstacles[name] or self.stopped(case))
 
     def _choose_best(self) -> None:
-        for name in sorted(self._waiting):
-            candidates = [self.cases[each] for each in self.cases[name]["best_of"]]
-            if self.obstacles[name] or not all(map(self.stopped, candidates)):
+        for name, (case, key) in self._unchosen.items():
+            candidates = [self.cases[each] for each in case["best_of"]]
+            if name in self._winners or self.obstacles[name]:
                 continue
-            self._waiting.remove(name)
-            sound = [each for each in candidates if self.stopped(each) != "failure"]
+            if any(map(self._wants_sample, candidates)):
+                continue
+            sound = [each for each in candidates if self.stopped(each) not in ("", "failure")]
             if not sound:
-                self.obstacles[name] = Verdict("unsupported", "no case of its sweep was ok")
+                # One that the machine kept from running may yet be ok in the next run.
+                status = "unsupported" if all(map(self.stopped, candidates)) else "not_run"
+                self.obstacles[name] = Verdict(status, "no case of its sweep was ok")
                 continue
-            best = as_best(self.cases[name], [(each, self.launches(each)) for each in sound])
+            won = winner(case["best_by"], [(each, self.launches(each)) for each in sound])
+            self._winners[name], self.cases[name] = won, as_best(case, won)
             # If a candidate is measured again and another wins, no sample carries over.
-            self.cases[name], self.keys[name] = best, digest([self.keys[name], best["arguments"]])
+            self.keys[name] = digest([key, won["arguments"]])
 
-    def sample(self, up_to: int = LOOKS[-1], gpu_only: bool = False) -> None:
+    def _choose_again_without(self, candidate: Case) -> None:
+        for name in [name for name, won in self._winners.items() if won is candidate]:
+            del self._winners[name]
+            self.cases[name], self.keys[name] = self._unchosen[name]
+            self._warm.discard(name)
+
+    def sample(self, up_to: int = LOOKS[-1], among: Container[str] | None = None) -> None:
         """Bring each unfinished case to this many samples, a round of its comparison at a time."""
-        for (on_gpu, size), cases in sorted(self.comparisons.items()):
-            if on_gpu or not gpu_only:
-                self._take_rounds([case for case in cases if not case["best_of"]], size, up_to)
+        for (_, size), cases in sorted(self.comparisons.items()):
+            names = [case["case_id"] for case in cases if among is None or case["case_id"] in among]
+            # Short searches come first, so that their winners take turns with the other cases.
+            searched = [self.cases[name] for name in names if name in self._searched]
+            self._take_rounds(searched, size, LOOKS[-1])
+            self._choose_best()
+            sampled_winners = None
+            while sampled_winners != self._winners:
+                sampled_winners = self._winners.copy()
+                self._take_rounds([self.cases[name] for name in names], size, up_to)
                 self._choose_best()
-                best = (case["case_id"] for case in cases if case["best_of"])
-                chosen = [self.cases[name] for name in best if name not in self._waiting]
-                self._take_rounds(chosen, size, up_to)
 
     def _take_rounds(self, cases: list[Case], size: int, up_to: int) -> None:
         for number in range(1, up_to + 1):
@@ -156,7 +179,10 @@ class Sampler:
         if reference and not self.launches(reference):
             self._warm_up(reference, shared_node)
         self.obstacles[case["case_id"]] = self.obstacles[case["case_id"]] or self.unchecked(case)
-        self._warm_up(case, shared_node)
+        # To keep a search short, one discarded launch of its binary serves all candidates.
+        warm_binaries = (self.cases[name]["binary"] for name in self._warm)
+        if case["case_id"] not in self._searched or case["binary"] not in warm_binaries:
+            self._warm_up(case, shared_node)
         if self._wants_sample(case):
             self._launch(case, number, shared_node)
         if time.monotonic() - self._progress_shown > PROGRESS_SECONDS:
@@ -187,11 +213,15 @@ class Sampler:
             return
         if self.job not in self.journal.jobs:
             self.journal.append("job", job=self.job, provenance=self.provenance)
-        described = number == 0 or verdict.status != "ok"
+        first = number == 0 or not self.launches(case)
+        described = first or verdict.status != "ok"
+        # When a sweep's best fails, the failure is its candidate's, and the runner-up is measured.
+        failed_candidate = None if verdict.status == "ok" else self._winners.get(case["case_id"])
+        filed_under = (failed_candidate or case)["case_id"]
         self.journal.append(
             "launch",
-            key=self.keys[case["case_id"]],
-            case_id=case["case_id"],
+            key=self.keys[filed_under],
+            case_id=filed_under,
             job=self.job,
             number=number,
             status=verdict.status,
@@ -199,10 +229,12 @@ class Sampler:
             seconds=launch.seconds,
             shared_node=shared_node,
             metrics=verdict.metrics,
-            units=verdict.units if number == 0 else {},
+            units=verdict.units if first else {},
             values=verdict.values if number == 0 and self.reference(case) is case else {},
             launched=self._describe(case, seed, launch.output) if described else None,
         )
+        if failed_candidate:
+            self._choose_again_without(failed_candidate)
 
     def _describe(self, case: Case, seed: int, output: str) -> Launched:
         environment, binding = self.bench.environment(case), self.bench.binding(case)

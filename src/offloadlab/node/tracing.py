@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+from collections.abc import Container
 from pathlib import Path
 
 from offloadlab.node.bench import Bench, OutOfTime
@@ -14,9 +15,13 @@ from offloadlab.node.recording import FORMAT, Recording, State, Stream, to_text
 from offloadlab.node.traced_launch import TracedLaunch, launch_traced, place_recorder
 
 
-def add_traces(batch: Batch, bench: Bench, journal: Journal) -> None:
+def add_traces(
+    batch: Batch, bench: Bench, journal: Journal, among: Container[str] | None = None
+) -> None:
+    """With `among`, the other cases get only the traces that the journal already has."""
     for record in batch["records"]:
-        if record["status"] == "ok":
+        wanted = among is None or record["case"]["case_id"] in among
+        if record["status"] == "ok" and (wanted or journal.entries("trace", record["key"])):
             with contextlib.suppress(OutOfTime):
                 record["trace"] = _trace(record, bench, journal)
 
@@ -29,6 +34,8 @@ def _trace(record: Record, bench: Bench, journal: Journal) -> Trace:
     case = record["case"]
     if case["device"] == "host":
         return _without_log("unsupported", "the host has no transfers")
+    if case["case_id"] in bench.plan["search_samples"]:
+        return _without_log("unsupported", "a short search traces only its winner")
     if earlier := journal.entries("trace", record["key"]):
         kept: Trace = earlier[-1]["trace"]
         return kept

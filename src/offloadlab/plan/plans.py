@@ -94,6 +94,7 @@ def _plan(
     recipes: dict[str, formats.Recipe] = {}
     binaries: dict[str, formats.Binary] = {}
     cases = []
+    search_samples: dict[str, int] = {}
     for cell in cells:
         variant, toolchain = program.variants[cell.variant], config.toolchains[cell.toolchain]
         binary = plan_binary(config, name, cell)
@@ -122,6 +123,10 @@ def _plan(
         ]
         how += [recipe, application.run(variant)] if application else []
         cell_key = digest([files_key, binary, source, metrics, how, cell.variant, defaults, env])
+        own_points = points(*_ranges(config, name, cell))
+        search_samples |= {
+            f"{stem}.{at.suffix}": at.search_samples for at in own_points if at.search_samples
+        }
         cases += [
             formats.Case(
                 case_id=f"{stem}.{point.suffix}",
@@ -150,7 +155,7 @@ def _plan(
                 ruled_out=ruled_out,
                 run=application.run(variant) if application else None,
             )
-            for point in points(*_ranges(config, name, cell))
+            for point in own_points
         ]
     if application:
         application.rank_references(cases)
@@ -175,6 +180,7 @@ def _plan(
         binaries=binaries,
         recipes=recipes,
         cases=cases,
+        search_samples=search_samples,
     )
 
 

@@ -17,6 +17,8 @@ class Point:
     sweep: str = ""
     best_of: list["Point"] = field(default_factory=list)
     best_by: str = ""
+    # For a point that only a short search wants: how many samples it gets.
+    search_samples: int | None = None
 
     @property
     def words(self) -> list[str]:
@@ -38,13 +40,22 @@ def count_points(sizes: list[int], sweeps: dict[str, Sweep]) -> int:
 
 def points(sizes: list[int], sweeps: dict[str, Sweep]) -> list[Point]:
     swept = (point for name, sweep in sweeps.items() for point in _sweep_points(name, sweep))
-    return list({point.suffix: point for point in (*map(Point, sizes), *swept)}.values())
+    distinct: dict[str, Point] = {}
+    for point in (*map(Point, sizes), *swept):
+        # Where sweeps share a point, it gets the most samples that any of them wants.
+        twins = (distinct.get(point.suffix, point), point)
+        distinct[point.suffix] = max(twins, key=lambda each: each.search_samples or math.inf)
+    return list(distinct.values())
 
 
 def _sweep_points(name: str, sweep: Sweep) -> Iterator[Point]:
     for size in sweep.sizes or ():
         grid = [
-            Point(size, dict(zip(sweep.parameters, values, strict=True)))
+            Point(
+                size,
+                dict(zip(sweep.parameters, values, strict=True)),
+                search_samples=sweep.search_samples,
+            )
             for values in itertools.product(*sweep.parameters.values())
         ]
         yield from grid

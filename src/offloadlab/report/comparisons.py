@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from markupsafe import Markup
 
 from offloadlab.analysis.estimates import Estimate, slowdown
-from offloadlab.analysis.outcomes import Outcome, grouped
-from offloadlab.analysis.ratios import WHOLE_PROCESS, Ratio, across, best
+from offloadlab.analysis.outcomes import Outcome, across, grouped
+from offloadlab.analysis.ratios import WHOLE_PROCESS, Ratio, best
 from offloadlab.figures.words import language
 from offloadlab.report.evidence import Evidence
 from offloadlab.report.fragments import case_link, html, joined, marks, times

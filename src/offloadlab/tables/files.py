@@ -1,5 +1,7 @@
 """Tables as CSV files that a spreadsheet can open safely."""
 
+from __future__ import annotations
+
 import csv
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path

@@ -69,7 +69,7 @@ transpose-compilers:
   title: Matrix transpose by compiler
   caption: Bandwidth of the passes after the first, counting one read and one write of the matrix.
   program: transpose
-  variants: [naive, tiled, shared-tile, openacc, openacc-cache, tuned]
+  variants: [naive, tiled, shared-tile, openacc, openacc-cache, tuned, tuned-tile]
   metrics: {transpose_bandwidth: "Transpose, steady passes"}
   ceilings: *ceilings
 

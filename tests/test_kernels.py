@@ -41,7 +41,7 @@ def test_laplace_is_right_and_its_check_finds_faults(lab, measure):
         "neighbour": ("combined", "c", "MEAN_AROUND(in, n, y * n + x);", "in[y * n + x - 1];"),
         "half_max": ("combined", "c", "fabs(change));", "2 * y < n ? fabs(change) : 0);"),
         "short_sum": ("combined", "c", "sum += change", "sum += (x + y > 2) * change"),
-        "last_strip": ("tuned", "c", "n - 2 + DEPTH - 1", "n - 2"),
+        "last_strip": ("tuned", "c", "n - 2 + depth - 1", "n - 2"),
         "column": ("combined", "fortran", "in(x, y + 1)", "in(x + 1, y)"),
         "absolute": ("openacc", "fortran", "abs(mean - in(x, y))", "mean - in(x, y)"),
     }
@@ -80,7 +80,7 @@ def test_gpp_is_right_and_its_check_finds_faults(lab, measure):
     faults = {
         "first_wave": ("simd", "cpp", "ADD_TO_SUMS(part);", "if (p || j) ADD_TO_SUMS(part);"),
         "direct": ("tuned", "cpp", "r[q[i / bands]]", "q[i / bands] % waves"),
-        "swapped": ("tuned", "cpp", "row[2 * n], row[2 * n + 1]", "row[2 * n + 1], row[2 * n]"),
+        "swapped": ("tuned", "cpp", "m##k, n##k)", "n##k, m##k)"),
     }
     add_faulty_variants(lab, "gpp", faults)
     lab.site({"gcc": GCC_HOST})
@@ -108,7 +108,7 @@ def test_gccs_tuned_gpu_code_uses_lanes_that_share_no_stack(lab):
     (build,) = build_plan(make_plans(load_config({}))["laplace"], lab.folder, 1)["builds"].values()
     program = (lab.folder / build["executable"]).read_bytes()
     kernels = re.findall(rb"\.func tuned_\S+ \([^)]*\)\s*\{.*?\bret;", program, re.DOTALL)
-    assert len(kernels) == 3
+    assert len(kernels) == 3 * 3
     for code in kernels:
         assert b"%laneid" in code
         assert b"GOMP_parallel" not in code

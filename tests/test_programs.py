@@ -53,7 +53,7 @@ PLANTS = {
     "stream": {
         "c/simd.c": ("sum += a[i] * b[i]", "sum += i ? a[i] * b[i] : 0"),
         "c/loop.c": ("c[i] = a[i];", "c[i] = a[i / 2];"),
-        "c/tuned.c": ("if (whole < n)", "if (0)"),
+        "c/tuned.c": ("if (rest)", "if (0)"),
         "fortran/simd.F90": ("total = total + a(i) * b(i)", "total = total + a(i) * b(1)"),
         "fortran/loop.F90": ("a(i) = b(i) + s * c(i)", "a(i) = a(i)"),
     },

@@ -27,6 +27,8 @@ options:
     trace_env: {LIBOMPTARGET_INFO: "48"}
   - {when: {memory: usm, since: "19"}, flags: [-fopenmp-force-usm]}
   - {when: {memory: usm, before: "19"}, flags: [-DREQUIRE_USM]}
+  - when: {device: gpu, language: [c, cpp], tuning: team-arrays}
+    flags: [-fopenmp-assume-no-thread-state, -fopenmp-assume-no-nested-parallelism, -foffload-lto]
   # These promise that no team shares a local variable, so they don't suit every kernel.
   - when: {device: gpu, language: [c, cpp], tuning: flat-loops}
     flags:

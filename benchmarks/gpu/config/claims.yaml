@@ -49,7 +49,7 @@ openmp-transpose:
       program: transpose
       least_size: 16384
       metric: transpose_bandwidth
-      of: {variant: [tiled, shared-tile, tuned]}
+      of: {variant: [tiled, shared-tile, tuned, tuned-tile]}
       at_least: 0.9
 
 openmp-laplace:

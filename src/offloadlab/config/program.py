@@ -3,7 +3,7 @@
 from pathlib import PurePath
 from typing import Annotated, Literal
 
-from pydantic import BeforeValidator
+from pydantic import BeforeValidator, model_validator
 
 from offloadlab.config.check import Check, NumberPattern, Take
 from offloadlab.config.family import Option
@@ -62,6 +62,14 @@ class Parameter(Model):
     """What it counts."""
     default: Count
     """Its value where no sweep sets it."""
+    largest: Count | None = None
+    """A larger value is refused. A variant's `candidate` takes every value from 1 to this."""
+
+    @model_validator(mode="after")
+    def _default_is_in_range(self) -> "Parameter":
+        if self.largest and self.default > self.largest:
+            raise ValueError(f"its default, {self.default}, is more than its largest value")
+        return self
 
 
 class Variant(Model):

@@ -70,6 +70,11 @@ def _filled(
         study.require_known(
             sweep.parameters, program.parameters_of(name), [*keys, "parameters"], owner
         )
+        for key, values in sweep.parameters.items():
+            largest = program.parameters_of(name)[key].largest
+            if largest and max(values) > largest:
+                problem = f"{owner} takes 1 to {largest}, not {max(values)}"
+                raise study.error([*keys, "parameters", key], problem)
         if sweep.best:
             headline = program.variants[name].metrics or program.metrics
             study.require_known([metric], headline, [*keys, "metric"], owner)

@@ -30,9 +30,13 @@ variants:
     description: a strip of rows for each thread, and the compiler's flags for flat loops
     tuning: flat-loops
     defines: [BUILT_APART]
+    parameters:
+      candidate: {description: "its depth, geometry and schedule", default: 1, largest: 8}
     sources: {c: c/tuned.c}
   cuda:
     description: CUDA kernels, with a strip of rows for each thread
+    parameters:
+      candidate: {description: "its strips and geometry", default: 1, largest: 6}
     sources: {cuda: cuda/cuda.cu}
   device-memcpy:
     description: the driver's device-to-device copy

@@ -37,9 +37,13 @@ variants:
     description: several loads in flight, and the compiler's flags for flat loops
     tuning: flat-loops
     defines: [BUILT_APART]
+    parameters:
+      candidate: {description: "its depth, geometry and schedule", default: 1, largest: 8}
     sources: {c: c/tuned.c, fortran: fortran/tuned.F90}
   cuda:
     description: CUDA kernels
+    parameters:
+      candidate: {description: "its geometry", default: 1, largest: 4}
     sources: {cuda: cuda/cuda.cu}
   device-memcpy:
     description: the driver's device-to-device copy

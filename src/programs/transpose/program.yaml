@@ -38,7 +38,16 @@ variants:
     description: tiles made by index arithmetic in one flat loop, and the compiler's flags for it
     tuning: flat-loops
     defines: [BUILT_APART]
+    parameters:
+      candidate: {description: "its depth, geometry and schedule", default: 1, largest: 8}
     sources: {c: c/tuned.c}
+  tuned-tile:
+    description: a team's shared tile in one parallel region, and the compiler's flags for it
+    tuning: team-arrays
+    defines: [BUILT_APART]
+    parameters:
+      candidate: {description: "its tile and geometry", default: 1, largest: 6}
+    sources: {c: c/tuned_tile.c}
   cuda:
     description: a CUDA kernel with the tile in shared memory
     sources: {cuda: cuda/cuda.cu}

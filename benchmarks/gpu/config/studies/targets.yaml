@@ -4,7 +4,7 @@ programs:
   stream: {sizes: [67108864, 268435456]}
   transpose:
     sizes: [8192, 16384]
-    variants: [tiled, shared-tile, tuned, cuda, device-memcpy]
+    variants: [tiled, shared-tile, tuned, tuned-tile, cuda, device-memcpy]
     languages: [c, cuda]
   laplace: {sizes: [8192, 16384], variants: [combined, tuned, cuda, device-memcpy], languages: [c, cuda]}
   gpp: {sizes: [32768], variants: [combined, simd, tuned, cuda]}

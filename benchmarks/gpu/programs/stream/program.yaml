@@ -7,8 +7,16 @@ metrics:
 variants:
   simd: {sources: {c: simd.c}}
   loop: {sources: {c: loop.c}}
-  tuned: {tuning: flat-loops, defines: [BUILT_APART], sources: {c: tuned.c}}
-  cuda: {sources: {cuda: cuda.cu}}
+  tuned:
+    tuning: flat-loops
+    defines: [BUILT_APART]
+    parameters:
+      candidate: {description: "its depth, geometry and schedule", default: 1, largest: 8}
+    sources: {c: tuned.c}
+  cuda:
+    parameters:
+      candidate: {description: its geometry, default: 1, largest: 4}
+    sources: {cuda: cuda.cu}
   device-memcpy:
     standalone: true
     sources: {cuda: memcpy.c}

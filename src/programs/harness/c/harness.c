@@ -97,6 +97,15 @@ int64_t parameter(const char *name) {
   return parameters[i].value;
 }
 
+int candidate_number(int count) {
+  const int64_t number = parameter("candidate");
+  if (number > count) {
+    fprintf(stderr, "error: the candidates are 1 to %d, not %" PRId64 "\n", count, number);
+    exit(EXIT_USAGE);
+  }
+  return (int)number;
+}
+
 int64_t problem_size(void) {
   return arguments.size;
 }

@@ -25,6 +25,10 @@ int64_t problem_size(void);
 int64_t input_seed(void);
 // The value of one of program.yaml's parameters.
 int64_t parameter(const char *name);
+// The parameter `candidate`, which must be from 1 to `count`.
+int candidate_number(int count);
+// The row of a table that it names.
+#define CHOSEN(table) table[candidate_number(sizeof table / sizeof *table) - 1]
 
 // The function named VARIANT_name.
 typedef void (*any_function)(void);

@@ -13,7 +13,7 @@ module harness
   public :: sp, dp, i8, passes
   public :: read_arguments, problem_size, input_seed, variant_function
   public :: start_device, allocate_array, read_back, lap, lap_pass, report_passes, report_check
-  public :: refuse, parameter_value, lap_work, report_value, expect_copies
+  public :: refuse, parameter_value, lap_work, report_value, expect_copies, candidate_number
 
   integer, parameter :: passes = 11
 
@@ -32,6 +32,11 @@ module harness
       import :: c_char, i8
       character(kind=c_char), intent(in) :: name(*)
     end function c_parameter
+
+    integer(c_int) function candidate_number(count) bind(C)
+      import :: c_int
+      integer(c_int), value :: count
+    end function candidate_number
 
     integer(i8) function problem_size() bind(C)
       import :: i8

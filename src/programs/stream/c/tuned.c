@@ -1,12 +1,12 @@
-// Each iteration loads DEPTH elements before it stores any, which keeps more loads in flight. They
-// lie LANES apart, so that neighbouring iterations together read one unbroken block. A second, tiny
-// loop takes the elements beyond the last whole block.
+// Each step loads `depth` elements before it stores any, which keeps more loads in flight. They lie
+// LANES apart, so that neighbouring steps together read one unbroken block. A second, tiny loop
+// takes the elements beyond the last whole block. tuned.h has the table of candidates.
 #include "tuned.h"
 
-#if defined(GPU_NVIDIA) || defined(GPU_AMD)
-enum { LANES = 32, BLOCK = LANES * DEPTH };
+#ifdef SET_GEOMETRY
+enum { LANES = 32 };
 #else
-enum { LANES = 1, BLOCK = LANES * DEPTH };
+enum { LANES = 1 };
 #endif
 
 // These use the VALUE(index) of the kernel that they stand in.
@@ -15,18 +15,21 @@ enum { LANES = 1, BLOCK = LANES * DEPTH };
 #define ADD(k) sum += x##k;
 
 // clang-format off
-#define FOR_EACH_ELEMENT(directive, use) \
+#define WHOLE_BLOCKS(depth, loop, use) \
+  loop(i, steps) { \
+    const int64_t first = i / LANES * (LANES * depth) + i % LANES; \
+    UNROLL(depth, LOAD) \
+    UNROLL(depth, use) \
+  }
+
+#define FOR_EACH_ELEMENT(loop, use) \
   do { \
-    const int64_t whole = n - n % BLOCK, count = whole / DEPTH; \
-    directive(count) \
-    for (int64_t i = 0; i < count; i++) { \
-      const int64_t first = i / LANES * BLOCK + i % LANES; \
-      UNROLL(LOAD) \
-      UNROLL(use) \
-    } \
-    if (whole < n) { \
-      directive(n - whole) \
-      for (int64_t first = whole; first < n; first++) { \
+    const Candidate candidate = CHOSEN(CANDIDATES); \
+    const int64_t rest = n % (LANES * candidate.depth), steps = (n - rest) / candidate.depth; \
+    AT_DEPTH(candidate.depth, WHOLE_BLOCKS, loop, use) \
+    if (rest) { \
+      loop(i, rest) { \
+        const int64_t first = n - rest + i; \
         LOAD(0) \
         use(0) \
       } \
@@ -59,7 +62,7 @@ void tuned_triad(int64_t n, double s, double *out, const double *b, const double
 #undef VALUE
 
 #define VALUE(i) (a[i] * b[i])
-#define TUNED_SUM(count) TUNED_REDUCTION(count, +, sum)
+#define TUNED_SUM(i, count) TUNED_REDUCTION(i, count, +, sum)
 double tuned_dot(int64_t n, const double *a, const double *b) {
   double sum = 0;
   FOR_EACH_ELEMENT(TUNED_SUM, ADD);

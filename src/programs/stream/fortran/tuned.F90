@@ -1,13 +1,39 @@
 ! Each iteration loads from four quarters of the arrays before it stores, which keeps more loads in
 ! flight. The last n mod 4 iterations take one leftover element each.
+
+! A CPU keeps its runtime's choice of teams and threads.
+#if defined(GPU_NVIDIA) || defined(GPU_AMD)
+#define GEOMETRY num_teams(teams) thread_limit(threads)
+#else
+#define GEOMETRY
+#endif
+
 module tuned_kernels
-  use harness, only: dp, i8
+  use harness, only: candidate_number, dp, i8
   implicit none
 #include "usm.inc"
   private
   public :: tuned_copy, tuned_scale, tuned_add, tuned_triad, tuned_dot
 
+  ! A column for each candidate: the threads in a team, and the most teams. GCC keeps the stacks of
+  ! up to 1024 warps between launches, and allocates more every time.
+  integer, parameter :: team_threads(8) = [256, 256, 128, 512, 1024, 256, 128, 32]
+  integer, parameter :: most_teams(8) = [1024, 128, 256, 528, 264, 8192, 65536, 1024]
+
 contains
+
+  subroutine choose_geometry(n, teams, threads)
+    integer(i8), intent(in) :: n
+    integer, intent(out) :: teams, threads
+    integer :: candidate
+    candidate = candidate_number(size(most_teams))
+    threads = team_threads(candidate)
+    teams = int(min(n / (4 * threads) + 1, int(most_teams(candidate), i8)))
+#if defined(__GFORTRAN__) && defined(GPU_NVIDIA)
+    ! What GCC calls a thread is a warp, whose 32 lanes share a simd loop.
+    threads = threads / 32
+#endif
+  end subroutine choose_geometry
 
   subroutine tuned_copy(n, a, c) bind(C)
     integer(i8), intent(in) :: n
@@ -15,8 +41,10 @@ contains
     real(dp), intent(inout) :: c(n)
     real(dp) :: x0, x1, x2, x3
     integer(i8) :: i, q
+    integer :: teams, threads
+    call choose_geometry(n, teams, threads)
     q = n / 4
-    !$omp target teams distribute parallel do simd private(x0, x1, x2, x3)
+    !$omp target teams distribute parallel do simd GEOMETRY private(x0, x1, x2, x3)
     do i = 1, n - 3 * q
       if (i <= q) then
         x0 = a(i)
@@ -39,8 +67,10 @@ contains
     real(dp), intent(inout) :: b(n)
     real(dp) :: x0, x1, x2, x3
     integer(i8) :: i, q
+    integer :: teams, threads
+    call choose_geometry(n, teams, threads)
     q = n / 4
-    !$omp target teams distribute parallel do simd private(x0, x1, x2, x3)
+    !$omp target teams distribute parallel do simd GEOMETRY private(x0, x1, x2, x3)
     do i = 1, n - 3 * q
       if (i <= q) then
         x0 = s * c(i)
@@ -63,8 +93,10 @@ contains
     real(dp), intent(inout) :: c(n)
     real(dp) :: x0, x1, x2, x3
     integer(i8) :: i, q
+    integer :: teams, threads
+    call choose_geometry(n, teams, threads)
     q = n / 4
-    !$omp target teams distribute parallel do simd private(x0, x1, x2, x3)
+    !$omp target teams distribute parallel do simd GEOMETRY private(x0, x1, x2, x3)
     do i = 1, n - 3 * q
       if (i <= q) then
         x0 = a(i) + b(i)
@@ -87,8 +119,10 @@ contains
     real(dp), intent(inout) :: a(n)
     real(dp) :: x0, x1, x2, x3
     integer(i8) :: i, q
+    integer :: teams, threads
+    call choose_geometry(n, teams, threads)
     q = n / 4
-    !$omp target teams distribute parallel do simd private(x0, x1, x2, x3)
+    !$omp target teams distribute parallel do simd GEOMETRY private(x0, x1, x2, x3)
     do i = 1, n - 3 * q
       if (i <= q) then
         x0 = b(i) + s * c(i)
@@ -110,9 +144,11 @@ contains
     real(dp), intent(in) :: a(n), b(n)
     real(dp) :: total
     integer(i8) :: i, q
+    integer :: teams, threads
+    call choose_geometry(n, teams, threads)
     q = n / 4
     total = 0
-    !$omp target teams distribute parallel do simd reduction(+: total) map(tofrom: total)
+    !$omp target teams distribute parallel do simd GEOMETRY reduction(+: total) map(tofrom: total)
     do i = 1, n - 3 * q
       if (i <= q) then
         total = total + ((a(i) * b(i) + a(i + q) * b(i + q)) &

@@ -11,6 +11,8 @@ options:
   - {when: {language: [c, cpp]}, flags: [-g, -fsave-loopmark]}
   - {when: {language: fortran}, flags: [-hlist=m]}
   - {when: {model: openmp}, flags: [-fopenmp]}
+  # ftn has had OpenACC on by default, which defines _OPENACC and obeys a source's !$acc lines.
+  - {when: {model: openmp, language: fortran}, flags: [-hnoacc]}
   - {when: {model: openacc, language: fortran}, flags: [-hacc]}
   - {when: {model: openacc, language: [c, cpp]}, unsupported: Cray has OpenACC in Fortran only}
   - {when: {floating_point: strict, language: [c, cpp]}, flags: [-fno-fast-math]}

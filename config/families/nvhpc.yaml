@@ -5,7 +5,8 @@ devices: [gpu, host]
 vendors: [nvidia]
 install_hint: load the NVIDIA HPC SDK (often `module load nvhpc`, or PrgEnv-nvidia on a Cray)
 options:
-  - flags: [-O3, -g]
+  # -gopt is the form of -g for optimised builds, as in CMake's RelWithDebInfo.
+  - flags: [-O3, -gopt]
   - {when: {floating_point: strict}, flags: [-Kieee]}
   - {when: {floating_point: fast}, flags: [-Mfprelaxed]}
   - {when: {floating_point: fast, device: gpu}, flags: [-gpu=fastmath]}

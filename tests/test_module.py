@@ -12,6 +12,13 @@ from offloadlab.node.files import read_json
 # The parent that the manual shows, with a second study and an `onstart`.
 (PARENT,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/install.md").read_text(), re.DOTALL)
 MORE = """
+import sys
+
+TRY_LOCK = (
+    "from offloadlab.node.locks import lock;"
+    " print('free' if lock(open('results/.lock', 'a'), wait=False) else 'held')"
+)
+
 module other:
     snakefile: SNAKEFILE
     config: {"study": "other", "site": "test"}
@@ -19,7 +26,7 @@ module other:
 use rule * from other as other_*
 
 onstart:
-    shell("flock --nonblock results/.lock echo free > lock.txt || echo held > lock.txt")
+    shell("{sys.executable} -c {TRY_LOCK:q} > lock.txt")
 """
 
 

@@ -1,5 +1,6 @@
 // The file is a header, a ring of the latest events, and then every block of events that was
 // filled. Header and ring are a shared mapping, so the kernel keeps them however the process ends.
+// Where the file system has no such mappings, as with Cray's DVS, they are written out at times.
 #include "events.h"
 #include "background.h"
 
@@ -8,6 +9,7 @@
 #include <limits.h>
 #include <sched.h>
 #include <semaphore.h>
+#include <stddef.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -48,6 +50,12 @@ static struct {
   uint64_t saved;
 } saver = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
+// Used when `file` is private memory.
+static struct {
+  bool in_use, after_each_event, failed;
+  uint64_t count;
+} writer;
+
 // Opened afresh each time: the program may close descriptors that it doesn't know, and reuse them.
 static bool append(const char *path, const void *data, size_t bytes) {
   const int earlier = errno,
@@ -56,6 +64,31 @@ static bool append(const char *path, const void *data, size_t bytes) {
   whole &= descriptor >= 0 && close(descriptor) == 0;
   errno = earlier;
   return whole;
+}
+
+// Called at least at the start of each block, so the new events lie together in the ring.
+APART void write_out(void) {
+  if (!writer.in_use)
+    return;
+  // Past its first block, a process that is killed may lose events, and its file says so.
+  writer.after_each_event = file->count < BLOCK || file->state & FINISHED;
+  if (writer.after_each_event)
+    __atomic_fetch_and(&file->state, ~UNSAVED_EVENTS, __ATOMIC_RELAXED);
+  else
+    __atomic_fetch_or(&file->state, UNSAVED_EVENTS, __ATOMIC_RELAXED);
+  const int earlier = errno, descriptor = open(events_path, O_WRONLY | O_CLOEXEC);
+  const struct event *first = &file->ring[writer.count % RING];
+  const ssize_t bytes = (file->count - writer.count) * sizeof *first;
+  if (descriptor >= 0) {
+    // A header must never count events that the file lacks.
+    writer.failed |= pwrite(descriptor, first, bytes, (char *)first - (char *)file) != bytes;
+    if (!writer.failed)
+      writer.failed = pwrite(descriptor, file, offsetof(struct file, ring), 0) < 0;
+    close(descriptor);
+  } else
+    writer.failed = true;
+  writer.count = file->count;
+  errno = earlier;
 }
 
 static int first_number(const char *const *variables) {
@@ -93,6 +126,29 @@ static void describe_process(void) {
   file->first_tick = next_reading = file->last_tick;
 }
 
+// Sets `file`, or returns the error.
+static int map_file(int descriptor) {
+  const int access = PROT_READ | PROT_WRITE;
+  void *memory = MAP_FAILED;
+  // With its blocks in place, a full disk can't fault a write to the mapping.
+  if (posix_fallocate(descriptor, 0, sizeof *file) == 0)
+    memory = mmap(NULL, sizeof *file, access, MAP_SHARED, descriptor, 0);
+  writer = (__typeof__(writer)){.in_use = memory == MAP_FAILED};
+  if (writer.in_use) {
+    memory = mmap(NULL, sizeof *file, access, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (memory == MAP_FAILED)
+      return errno;
+    const ssize_t written = write(descriptor, memory, sizeof *file);
+    if (written != sizeof *file) {
+      const int error = written < 0 ? errno : ENOSPC;
+      munmap(memory, sizeof *file);
+      return error;
+    }
+  }
+  file = memory;
+  return 0;
+}
+
 APART bool make_file(void) {
   const char *folder = getenv("OFFLOADLAB_RECORDING");
   if (failed || !recorder || !folder)
@@ -100,22 +156,16 @@ APART bool make_file(void) {
   snprintf(events_path, sizeof events_path, "%s/%s-XXXXXX", folder, recorder);
   const int descriptor = mkostemp(events_path, O_CLOEXEC);
   snprintf(names_path, sizeof names_path, "%s.names", events_path);
-  // With its blocks in place, a full disk can't fault a write to the mapping.
-  int error = descriptor < 0 ? errno : posix_fallocate(descriptor, 0, sizeof *file);
-  if (!error) {
-    void *mapped = mmap(NULL, sizeof *file, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
-    if (mapped == MAP_FAILED)
-      error = errno;
-    else
-      file = mapped;
-  }
+  const int error = descriptor < 0 ? errno : map_file(descriptor);
   if (descriptor >= 0)
     close(descriptor);
-  if ((failed = error))
+  if ((failed = error)) {
     fprintf(stderr, "offloadlab: cannot record in %s: %s\n", folder, strerror(error));
-  else
-    describe_process();
-  return !failed;
+    return false;
+  }
+  describe_process();
+  write_out();
+  return true;
 }
 
 APART void add_name(struct name *slot, const char *text) {
@@ -211,6 +261,20 @@ APART bool make_room(void) {
   return !ring_is_full();
 }
 
+INLINED void note_own_time(struct event *event) {
+  read_clocks();
+  // An event that CUPTI hands over is long past, and the program is not waiting for it.
+  if (event->construct != UNKNOWN_CONSTRUCT)
+    event->own = (int64_t)(file->last_tick - event->start) - event->took;
+}
+
+APART void write_event(uint64_t index) {
+  write_out();
+  note_own_time(&file->ring[index % RING]);
+  // So that this time is written with the next event.
+  writer.count = index;
+}
+
 INLINED uint64_t store(struct event *event, const char *place, const char *name) {
   const uint64_t index = file->count;
   const uint16_t names_before = name_count;
@@ -222,15 +286,15 @@ INLINED uint64_t store(struct event *event, const char *place, const char *name)
   event->place = position_of(place);
   event->name = position_of(name);
   if (new_block || name_count != names_before || event->start > next_reading) {
-    read_clocks();
-    // An event that CUPTI hands over is long past, and the program is not waiting for it.
-    if (event->construct != UNKNOWN_CONSTRUCT)
-      event->own = (int64_t)(file->last_tick - event->start) - event->took;
+    write_out();
+    note_own_time(event);
   }
   file->ring[index % RING] = *event;
   __atomic_store_n(&file->count, index + 1, __ATOMIC_RELEASE);
   // The saver's core may have that line, and the next lock would wait for it.
   __builtin_prefetch(&file->ring[(index + 4) % RING], 1);
+  if (__builtin_expect(writer.after_each_event, 0))
+    write_event(index);
   return index;
 }
 
@@ -253,8 +317,10 @@ void events_forget_names(void) {
 
 void events_lost(uint64_t count) {
   take_lock();
-  if (file)
+  if (file) {
     file->lost += count;
+    write_out();
+  }
   drop_lock();
 }
 
@@ -265,13 +331,16 @@ void events_mark(enum state state) {
   __atomic_fetch_or(&file->state, state, __ATOMIC_RELAXED);
   if (!__atomic_test_and_set(&locked, __ATOMIC_ACQUIRE)) {
     read_clocks();
+    write_out();
     drop_lock();
   }
 }
 
 void events_problem(const char *text) {
   take_lock();
-  if (file)
+  if (file) {
     file->problem = position_of(text);
+    write_out();
+  }
   drop_lock();
 }

@@ -55,6 +55,8 @@ enum state {
   NO_DEVICES = 8,
   LIBGOMP = 16,
   ASKED_FOR_ADDRESS = 32,
+  // The process may have had later events than its file holds.
+  UNSAVED_EVENTS = 256,
 };
 
 extern bool ticks_are_cycles;

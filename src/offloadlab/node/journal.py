@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import fcntl
 import json
 import os
 import sys
@@ -10,6 +9,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
+
+from offloadlab.node.locks import lock
 
 Entry = dict[str, Any]
 
@@ -22,11 +23,9 @@ class Journal:
         self.jobs: dict[str, Entry] = {}
         self._entries: dict[tuple[str, str], list[Entry]] = defaultdict(list)
         self._file = path.open("a+b", buffering=0)
-        try:
-            fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
+        if not lock(self._file, wait=False):
             print(f"Waiting for an earlier job that still writes {path}", file=sys.stderr)
-            fcntl.flock(self._file, fcntl.LOCK_EX)
+            lock(self._file, wait=True)
         self._file.seek(0)
         content = self._file.read()
         # A crash or a full disk can leave half a line.

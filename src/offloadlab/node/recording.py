@@ -29,6 +29,7 @@ class State(IntFlag):
     NO_DEVICES = 8
     LIBGOMP = 16
     ASKED_FOR_ADDRESS = 32
+    UNSAVED_EVENTS = 256
 
 
 @dataclass(frozen=True)

@@ -98,7 +98,9 @@ def _as_recording(traced: TracedLaunch, logged: bool) -> Trace:
 
 def _is_whole(stream: Stream) -> bool:
     """OMPT's events are kept as they happen, and CUPTI's last ones only when the program exits."""
-    return not stream.lost and (stream.recorder == "ompt" or bool(stream.state & State.FINISHED))
+    if stream.lost or stream.state & State.UNSAVED_EVENTS:
+        return False
+    return stream.recorder == "ompt" or bool(stream.state & State.FINISHED)
 
 
 def _as_log(traced: TracedLaunch, log_format: str) -> Trace:

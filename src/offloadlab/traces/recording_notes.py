@@ -48,6 +48,11 @@ def limits(recording: Recording, has_log: bool) -> list[str]:
     notes = [f"Some events may be missing: {spot}." for spot in blind_spots(recording, has_log)]
     if lost := sum(each.lost for each in streams):
         notes.append(f"{lost:,} events were lost, for want of disk space or of CUPTI's buffers.")
+    if any(each.state & State.UNSAVED_EVENTS for each in streams):
+        notes.append(
+            "The program ended abruptly, and its last events may be missing: the recording's file"
+            " system cannot map files. To keep them, set XDG_CACHE_HOME to a folder on scratch."
+        )
     seen = {each.rank for each in streams if each.rank is not None}
     started = max((each.ranks or 0 for each in streams), default=0)
     if 0 < len(seen) < started:

@@ -46,7 +46,7 @@ def test_a_kill_from_outside_counts_only_when_it_keeps_coming(lab, measure, kill
     )
     launcher = lab.write("launcher", script)
     launcher.chmod(0o755)
-    lab.site(launcher=[str(launcher)])
+    lab.site(launcher=[str(launcher)], host_threads=1)
     lab.study({"probe": {"sizes": 1, "variants": "mapped", "languages": "c"}})
     assert [record["status"] for record in measure().values()] == [status]
 

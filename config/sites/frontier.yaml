@@ -6,6 +6,8 @@ toolchains:
   hipcc: {family: hipcc, modules: [rocm]}
 # --overlap, because the workflow's job is itself a step.
 launcher: [srun, --overlap, -n1, -c7, --gpus-per-task=1, --gpu-bind=closest]
+# As many as the launcher's -c.
+host_threads: 7
 slurm:
   needs_account: true
   partition: batch

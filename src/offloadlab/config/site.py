@@ -67,7 +67,7 @@ class Slurm(Model):
     needs_account: bool = False
     """Refuse to submit without one."""
     partition: SlurmWord | None = None
-    """By default, the cluster's."""
+    """By default none is named, and the cluster chooses."""
     qos: SlurmWord | None = None
     """Slurm's --qos."""
     constraint: SlurmWord | None = None
@@ -112,7 +112,8 @@ class Site(Model):
     launcher: Many[Argument] = []
     """Words to put before each launch."""
     host_threads: Count | None = None
-    """OMP_NUM_THREADS. By default, one for each core that the launch is bound to."""
+    """OMP_NUM_THREADS. By default, one for each core that the launch is bound to, or that the
+    launcher gives to each rank."""
     slurm: Slurm = Slurm()
     """Used with `--profile slurm`."""
 

@@ -88,30 +88,33 @@ def run(
     except OSError as error:
         return Finished(127, f"error: could not start {command[0]}: {error.strerror}", 0.0)
     streams = {pipe: bytearray() for pipe in (process.stdout, process.stderr) if pipe}
-    expired = threading.Event()
-
-    def end_group() -> None:
-        with contextlib.suppress(ProcessLookupError):
-            os.killpg(process.pid, signal.SIGKILL)
-
-    def expire() -> None:
-        expired.set()
-        end_group()
-
+    must_end, exited, expired = threading.Event(), threading.Event(), threading.Event()
     readers = [
-        threading.Thread(target=_read, args=(*stream, end_group), daemon=True)
+        threading.Thread(target=_read, args=(*stream, must_end.set), daemon=True)
         for stream in streams.items()
     ]
-    timer = threading.Timer(timeout, expire)
+
+    def end_group() -> None:
+        if not must_end.wait(timeout):
+            expired.set()
+        if not exited.is_set():
+            _ask_to_end(process.pid, readers)
+        _signal_group(process.pid, signal.SIGKILL)
+
+    ender = threading.Thread(target=end_group, daemon=True)
     try:
-        for thread in (*readers, timer):
+        for thread in (*readers, ender):
             thread.start()
         # Not reaped yet, so that the group's number can't pass to another process.
         os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOWAIT)
         seconds = time.perf_counter() - started
+        exited.set()
     finally:
-        timer.cancel()
-        end_group()
+        must_end.set()
+        if ender.is_alive():
+            ender.join()
+        # Again, in case a signal came before that thread had started.
+        _signal_group(process.pid, signal.SIGKILL)
         if prepare:
             watchdog.watch(None)
         _, status, usage = os.wait4(process.pid, 0)
@@ -125,13 +128,29 @@ def run(
     return Finished(process.returncode, text, seconds, usage, expired.is_set(), overflowed)
 
 
+def _ask_to_end(group: int, readers: Sequence[threading.Thread]) -> None:
+    """A launcher such as srun must live to end the program, which is outside our group.
+
+    The output closes when the launcher has gone, even if a script that started it went first.
+    """
+    _signal_group(group, signal.SIGTERM)
+    deadline = time.monotonic() + watchdog.GRACE_SECONDS
+    for reader in readers:
+        reader.join(timeout=deadline - time.monotonic())
+
+
+def _signal_group(group: int, number: int) -> None:
+    with contextlib.suppress(ProcessLookupError):
+        os.killpg(group, number)
+
+
 def _read(pipe: IO[bytes], output: bytearray, on_overflow: Callable[[], None]) -> None:
     with pipe:
         while chunk := pipe.read(2**16):
-            output += chunk
+            if len(output) <= OUTPUT_CAP:
+                output += chunk
             if len(output) > OUTPUT_CAP:
                 on_overflow()
-                return
 
 
 def shorten(log: str) -> str:

@@ -6,12 +6,16 @@ import functools
 import subprocess
 from typing import IO
 
+# Between SIGTERM and SIGKILL, in which a launcher can end what it started elsewhere.
+GRACE_SECONDS = 5
 # Its input ends when the runner does, however that happens. A scheduler signals every process of
 # a job at once, and this one must outlive that.
-SCRIPT = """
+SCRIPT = f"""
 trap '' HUP INT TERM
 while read group; do last=$group; done
-[ -z "$last" ] || kill -s KILL -- "-$last"
+[ -n "$last" ] && kill -s TERM -- "-$last" || exit
+for _ in $(seq {GRACE_SECONDS}); do sleep 1; kill -s 0 -- "-$last" || exit; done
+kill -s KILL -- "-$last"
 """
 
 

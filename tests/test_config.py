@@ -72,6 +72,7 @@ def test_a_mistake_stops_the_run_before_any_job(lab, file, text, said):
         (SITE, "toolchains: {a: {family: gcc, modules: 'x; rm y'}}", "use one module name"),
         (SITE, "extends: local\nlauncher: srun -n1", "write them as a list"),
         (SITE, "extends: local\nslurm: {account: $USER}", "slurm.account: '$USER' is not allowed"),
+        (SITE, "extends: archer2", "no site `archer2`. It was removed, as ARCHER2's service"),
         (SITE, "extends: test", "cannot extend itself"),
         (SITE, "gpu: {arch: sm_90}", "toolchains: there are none"),
         (
@@ -136,9 +137,9 @@ def test_any_text_gives_a_study_or_a_clear_error(tmp_path_factory, pieces):
 
 
 def test_a_site_extends_another(lab):
-    lab.write(SITE, "extends: archer2\nslurm: {qos: gpu-exc, exclusive: true}\n")
+    lab.write(SITE, "extends: lumi-g\nslurm: {qos: high, exclusive: true}\n")
     site = load_config({"study": "quick"}).site
-    assert (site.slurm.qos, site.slurm.partition, site.gpu.arch) == ("gpu-exc", "gpu", ["gfx90a"])
+    assert (site.slurm.qos, site.slurm.partition, site.gpu.arch) == ("high", "small-g", ["gfx90a"])
 
 
 REQUESTS = {
@@ -148,8 +149,7 @@ REQUESTS = {
     "perlmutter": {"gpu": 1, "constraint": "gpu", "qos": "shared", "cpus_per_task": 32},
     "frontier": {"slurm_partition": "batch", "nodes": 1},
     "lumi-g": {"slurm_partition": "small-g", "gres": "gpu:1", "cpus_per_task": 7},
-    "archer2": {"slurm_partition": "gpu", "qos": "gpu-shd", "gpu": 1},
-    "isambard-ai": {"slurm_partition": "workq", "gpu": 1, "nodes": 1},
+    "isambard-ai": {"gpu": 1, "nodes": 1},
 }
 
 

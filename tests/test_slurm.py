@@ -10,26 +10,12 @@ import sys
 from pathlib import Path
 
 import pytest
+from cluster import ON_SLURM, QUICK_POLLS, all_jobs, intercept, queued, slurm
 from lab import CLANG_CPU, GCC_HOST, ROOT, SUMMARY, finish, wait_until
 
 pytestmark = pytest.mark.slurm
-ON_SLURM = ("run", SUMMARY, "--profile", "slurm")
-QUICK_POLLS = {"poll_seconds": 1}
 SAMPLES = 12
 COPY = "int a[99];\nint main() {\n#pragma omp target\n  a[0] = 1;\n}\n"
-
-
-def slurm(*command):
-    return subprocess.check_output(command, text=True)
-
-
-def queued(*options):
-    return slurm("squeue", "--noheader", "--format=%A", *options).split()
-
-
-def all_jobs():
-    lines = slurm("scontrol", "--oneliner", "show", "jobs").splitlines()
-    return [dict(re.findall(r"([\w/:]+)=(\S*)", line)) for line in lines if "JobId" in line]
 
 
 def test_a_large_study_takes_few_jobs_and_agrees_with_a_local_run(lab):
@@ -85,6 +71,7 @@ def test_a_large_study_takes_few_jobs_and_agrees_with_a_local_run(lab):
 
 
 def test_a_sites_settings_and_limits_reach_slurm(lab):
+    slurm("scontrol", "create", "PartitionName=08", "Nodes=ALL")
     for name in ("one", "two"):
         lab.copy_program("pacer", name)
     settings = {"partition": "gpu", "constraint": "gpu", "gpu_request": "gres", "gpu_type": "h100"}
@@ -96,7 +83,7 @@ def test_a_sites_settings_and_limits_reach_slurm(lab):
         "poll_seconds": 4,
     }
     toolchains = {"gcc": GCC_HOST, "absent": {"family": "nvhpc"}}
-    launcher = ["srun", "--overlap", "-n1"]
+    launcher = ["srun", "--overlap", "-n1", "-c1"]
     lab.site(
         toolchains,
         launcher=launcher,
@@ -106,11 +93,8 @@ def test_a_sites_settings_and_limits_reach_slurm(lab):
     assert "site test needs a Slurm account" in lab.offloadlab(*ON_SLURM, succeeds=False)
     assert not all_jobs()
 
-    note_poll = 'case "$*" in *--states=all*) date +%s.%N >> polls;; esac'
-    script = f'#!/bin/sh\n{note_poll}\nexec {shutil.which("squeue")} "$@"\n'
-    lab.write("bin/squeue", script).chmod(0o755)
-    lab.env["PATH"] = f"{lab.folder / 'bin'}:{lab.env['PATH']}"
-    assert "2 ok" in lab.offloadlab(*ON_SLURM, "--config", "account=project_1")
+    intercept(lab, "squeue", 'case "$*" in *--states=all*) date +%s.%N >> polls;; esac')
+    assert "2 ok" in lab.offloadlab(*ON_SLURM, "--config", "account=00417", "partition=08")
     first, second = all_jobs()
     asked = (
         "Account",
@@ -123,8 +107,8 @@ def test_a_sites_settings_and_limits_reach_slurm(lab):
         "MinMemoryCPU",
     )
     assert [first[key] for key in asked] == [
-        "project_1",
-        "gpu",
+        "00417",
+        "08",
         "gpu",
         "gres:gpu:h100:1",
         "NO",
@@ -132,6 +116,7 @@ def test_a_sites_settings_and_limits_reach_slurm(lab):
         "2",
         "100M",
     ]
+    assert lab.launches("one")[0]["launched"]["environment"]["OMP_NUM_THREADS"] == "1"
     assert first["EndTime"] <= second["SubmitTime"]
     polls = list(map(float, (lab.folder / "polls").read_text().split()))
     assert min(later - poll for poll, later in itertools.pairwise(polls)) >= 4

@@ -5,7 +5,7 @@ toolchains:
   cray: {family: cray, modules: [PrgEnv-cray, cudatoolkit, craype-accel-nvidia90]}
   nvcc: {family: nvcc, modules: [cudatoolkit]}
 slurm:
-  partition: workq
+  # No partition: the default is workq, and the `interactive` reservation forbids naming one.
   cpus: 72
   request_memory: false
   # The site forbids asking the scheduler more often.

@@ -10,6 +10,7 @@ toolchains:
 slurm:
   # GPU accounts may end in _g.
   needs_account: true
+  # No partition: the site picks one from these two.
   constraint: gpu
   qos: shared
   cpus: 32

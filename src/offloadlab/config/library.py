@@ -11,6 +11,7 @@ from offloadlab.locations import SHIPPED_CONFIG, SHIPPED_PROGRAMS
 
 # Says that the folder's config/config.yaml is that of a workflow that uses ours as a module.
 AS_MODULE = "OFFLOADLAB_AS_MODULE"
+RETIRED_SITES = {"archer2": "It was removed, as ARCHER2's service was to end in November 2026."}
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,10 @@ class Shelf:
     def find(self, name: str, asked_in: Document, keys: Keys) -> Path:
         paths = self.paths()
         if name not in paths:
-            raise asked_in.error(keys, f"there is no {self.noun} `{name}`. {suggest(name, paths)}")
+            hint = suggest(name, paths)
+            if self.noun == "site" and name in RETIRED_SITES:
+                hint = f"{RETIRED_SITES[name]} {hint}"
+            raise asked_in.error(keys, f"there is no {self.noun} `{name}`. {hint}")
         return paths[name]
 
 

@@ -17,6 +17,7 @@ from offloadlab.config.reading import Document, read_document
 from offloadlab.config.selection import describe
 from offloadlab.config.site import Site, Toolchain
 from offloadlab.config.study import Settings, Study
+from offloadlab.errors import InputError
 from offloadlab.locations import SHIPPED_PROGRAMS, Results
 
 HARNESS = SHIPPED_PROGRAMS / "harness"
@@ -39,8 +40,7 @@ class Config:
 
 
 def load_config(overrides: Mapping[str, Any], on_cluster: bool = False) -> Config:
-    given = {key: None if value is None else str(value) for key, value in overrides.items()}
-    defaults, command_line = read_config("config.yaml"), Document("the command line", given)
+    defaults, command_line = read_config("config.yaml"), _as_text(overrides)
     changes = command_line.as_model(Settings).model_dump(exclude_unset=True)
     settings = defaults.as_model(Settings).model_copy(update=changes)
     site_name = settings.site or ("generic" if on_cluster else "local")
@@ -77,6 +77,19 @@ def load_config(overrides: Mapping[str, Any], on_cluster: bool = False) -> Confi
             figures=study_figures(figures, described),
         ),
     )
+
+
+def _as_text(overrides: Mapping[str, Any]) -> Document:
+    """A name that Snakemake's YAML took for a number can't be had back: 00417 arrives as 271."""
+    given = {key: None if value is None else str(value) for key, value in overrides.items()}
+    for key, value in overrides.items():
+        field = Settings.model_fields.get(key)
+        if field and field.annotation is not bool and not isinstance(value, str | None):
+            raise InputError(
+                f"{key}: Snakemake read this setting as {value}, and not as text. Put it in quotes"
+                f' where a config file, profile or Snakefile sets it, as in {key}: "007".'
+            )
+    return Document("the command line", given)
 
 
 def load_families() -> dict[str, Family]:

@@ -12,6 +12,7 @@ from snakemake_interface_executor_plugins.executors.base import SubmittedJobInfo
 
 from offloadlab.config.site import Slurm
 from offloadlab.errors import InputError
+from offloadlab.workflow.polling import Poller, squeue
 
 # As in the profile's slurm-jobname-prefix.
 JOB_PREFIX = "offloadlab_"
@@ -27,12 +28,16 @@ def adapt_executor(executor: Any, slurm: Slurm) -> None:
                 " private Slurm with scripts/with-slurm."
             )
     _pace_polling(executor, slurm.poll_seconds)
-    _report_failures(executor)
+    poller = Poller(executor)
+    executor.check_active_jobs = poller.check_active_jobs
+    _report_failures(executor, poller)
+    # The plugin would name sinfo's default partition, which overrules a site's own routing.
+    executor._fallback_partition = ""
     if slurm.node_python:
         executor.get_python_executable = lambda: slurm.node_python
 
 
-def _report_failures(executor: Any) -> None:
+def _report_failures(executor: Any, poller: Poller) -> None:
     """Mend two faults with group jobs: Snakemake drops Slurm's reason for a failure, and the
     plugin's handler for a failed submission itself fails, which leaves the run waiting for ever."""
     submit, report = executor.run_job, executor.report_job_error
@@ -42,6 +47,7 @@ def _report_failures(executor: Any) -> None:
         report(job_info, msg=msg, **details)
 
     def run_job(job: Any) -> None:
+        poller.before_submitting(job)
         try:
             submit(job)
         except AttributeError as error:
@@ -68,9 +74,8 @@ def _pace_polling(executor: Any, shortest: float) -> None:
 
 def cancel_leftover_jobs() -> None:
     """Cancel this folder's jobs that no Snakemake is waiting for. The run's lock must be held."""
-    command = ["squeue", "--me", "--noheader", "--format=%A|%j|%Z"]
-    listing = subprocess.run(command, capture_output=True, text=True, check=False).stdout
-    jobs = (line.split("|", 2) for line in listing.splitlines() if line.count("|") >= 2)
+    listing = squeue("--format=%A|%j|%Z") or []
+    jobs = (line.split("|", 2) for line in listing if line.count("|") >= 2)
     ours = [job for job, name, at in jobs if name.startswith(JOB_PREFIX) and Path(at) == Path.cwd()]
     if ours:
         print(f"Cancelling Slurm jobs {', '.join(ours)}. Their samples are kept.", file=sys.stderr)

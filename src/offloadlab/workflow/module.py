@@ -19,6 +19,12 @@ def fit_into(workflow: Any) -> None:
     hooks.attach(workflow, start=lambda: _keep_steps_in_process(workflow))
 
 
+def is_ours(job: Any) -> bool:
+    """Whether a job, or a group of jobs, runs our rules and not a parent workflow's."""
+    members = job.jobs if job.is_group() else [job]
+    return all(Path(each.rule.snakefile).is_relative_to(WORKFLOW) for each in members)
+
+
 def _refuse_moved_results(workflow: Any) -> None:
     inside = "results/study"
     if workflow.modifier.modify_path(inside) != inside:
@@ -38,7 +44,7 @@ def _keep_steps_in_process(workflow: Any) -> None:
 
     def run_single_job(job: Any) -> Any:
         before = executor.use_threads
-        executor.use_threads = before or Path(job.rule.snakefile).is_relative_to(WORKFLOW)
+        executor.use_threads = before or is_ours(job)
         try:
             return run(job)
         finally:

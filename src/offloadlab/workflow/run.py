@@ -23,9 +23,12 @@ from offloadlab.records.imports import plan_keys_of_imports
 from offloadlab.workflow import executor, hooks, progress, slurm, stamps
 from offloadlab.workflow.lock import lock_folder
 from offloadlab.workflow.redo import cases_to_redo
+from offloadlab.workflow.typed import as_typed
 
 # Jobs parse the Snakefile again, and must choose the same default site.
 ON_CLUSTER = "OFFLOADLAB_ON_CLUSTER"
+# Set by ./run, which fetches whatever a run needs.
+FETCH_CUDA = "OFFLOADLAB_FETCH_CUDA"
 MOST_BUILD_THREADS = 8
 # Snakemake's: jobs, and seconds.
 DEFAULT_RATE_LIMIT = (100, 1)
@@ -45,7 +48,7 @@ class Run:
         self._failed = False
         self.import_keys = ""
         with exit_on_input_error():
-            self.config = load_config(overrides, self.on_cluster)
+            self.config = load_config(as_typed(workflow, overrides), self.on_cluster)
             self.results = self.config.results
             self.plans = make_plans(self.config)
             self._redo: dict[str, list[str]] = {}
@@ -61,6 +64,10 @@ class Run:
         self.import_keys = digest(plan_keys_of_imports(self.results))
         if self.on_cluster:
             slurm.check_submittable(self.config)
+            if FETCH_CUDA in os.environ and slurm.uses_fetched_cuda(self.plans.values()):
+                from offloadlab.setup.tools import install_cuda
+
+                install_cuda()
             print(slurm.announcement(self.config, self.plans), file=sys.stderr)
             hooks.before_graph(self._workflow, self._fit_jobs_to_site)
         progress.hush()

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from offloadlab.config.load import Config
 from offloadlab.errors import InputError
-from offloadlab.locations import SNAKEFILE
+from offloadlab.locations import FETCHED, SNAKEFILE
 from offloadlab.node.formats import Plan
 
 BUILD_MINUTES, TRACE_MINUTES, SPARE_MINUTES = 5, 2, 2
@@ -69,6 +69,17 @@ def check_submittable(config: Config) -> None:
                 f"the path {str(path)!r} holds {odd[0]!r}, which Snakemake's Slurm jobs would hand"
                 " to a shell. Move the folder to a path without it."
             )
+
+
+def uses_fetched_cuda(plans: Iterable[Plan]) -> bool:
+    """Whether a toolchain for an NVIDIA GPU looks among the tools of `offloadlab setup`."""
+    return any(
+        Path(folder).is_relative_to(FETCHED)
+        for plan in plans
+        for toolchain in plan["toolchains"].values()
+        if toolchain["device"] == "gpu" and plan["gpu"]["vendor"] == "nvidia"
+        for folder in toolchain["path"]
+    )
 
 
 def announcement(config: Config, plans: dict[str, Plan]) -> str:

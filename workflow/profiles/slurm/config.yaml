@@ -13,7 +13,7 @@ rerun-incomplete: true
 # The workflow holds a lock of its own, which a killed run cannot leave behind.
 nolock: true
 latency-wait: 60
-# With no accounting, the plugin would wait on sacct for ever.
+# For a parent workflow's jobs: with no accounting, the plugin would wait on sacct for ever.
 slurm-status-command: squeue
 slurm-jobname-prefix: offloadlab
 # Only the first wait: from then on the site's slurm.poll_seconds holds.

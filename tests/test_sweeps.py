@@ -118,7 +118,7 @@ FASTER, LEVEL, SLOWER = (0.5, 0.9), (0.9, 1.1), (1.1, 2)
 def test_a_crossover_is_where_the_lead_begins_for_good(intervals, pays_from, words):
     def case(variant, size):
         named = ("id", "machine", "setget", variant, "c", "clang", "llvm", "gpu", size, "", "ok")
-        return Outcome(*named, "", "", "usm", False, "19", "job")
+        return Outcome(*named, "", "", "usm", False, False, "19", "job")
 
     ratios = [
         Ratio("memory", case("usm", size), case("resident", size), "time", Estimate(1, interval))

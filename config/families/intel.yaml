@@ -6,7 +6,9 @@ vendors: [intel]
 install_hint: load Intel oneAPI, or run `offloadlab setup --intel` (proprietary)
 runtime_libraries: [libomptarget.so, libiomp5.so]
 options:
-  - flags: [-O3, -g, -fiopenmp, -qopt-report=1]
+  - flags: [-O3, -g, -fiopenmp]
+  # Not for C: icx 2025.3 crashes while it writes the report on some offloaded loops.
+  - {when: {language: fortran}, flags: [-qopt-report=1]}
   - {when: {model: openacc}, unsupported: Intel's compilers have no OpenACC}
   - {when: {floating_point: strict}, flags: [-fp-model=precise]}
   - {when: {floating_point: fast}, flags: [-fp-model=fast]}

@@ -3,7 +3,7 @@ version_pattern: '^(?!Cray|AMD|Intel).*\b(?:clang|flang|flang-new) version (\d+\
 compilers: {c: clang, cpp: clang++, fortran: flang}
 devices: [gpu, cpu-device, host]
 vendors: [nvidia, amd]
-install_hint: run `offloadlab setup --cuda`, or load an LLVM that has its offloading runtime
+install_hint: run `offloadlab setup` (with --cuda for NVIDIA GPUs), or load an LLVM that has its offloading runtime
 runtime_libraries: [libomptarget.so, libomp.so]
 options:
   - flags: [-O3, -g, -fopenmp]
@@ -11,7 +11,7 @@ options:
   - when: {language: [c, cpp]}
     flags: [-Rpass=openmp-opt, -Rpass-missed=openmp-opt]
   # Flang's default is OpenMP 3.1, which has no has_device_addr.
-  - {when: {language: fortran, since: "19"}, flags: [-fopenmp-version=52]}
+  - {when: {language: fortran, since: "22"}, flags: [-fopenmp-version=52]}
   - {when: {floating_point: fast}, flags: [-ffast-math]}
   - {when: {device: gpu}, flags: ["--offload-arch={arch}"]}
   - when: {device: cpu-device}

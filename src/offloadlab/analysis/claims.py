@@ -129,6 +129,7 @@ def _quantity(test: Test, case: Outcome, cases: list[Outcome]) -> Estimate | Non
         for other in cases
         if other is not case or test.over.metric != test.of.metric
         if _on_side(other, test.over) and other.key(*alike) == case.key(*alike)
+        if case.compares_with(other)
         if (estimate := _estimate(other, test.over.metric or test.metric))
     ]
     if not bottoms:

@@ -21,6 +21,7 @@ FLAGS = {
     "in_cache": ("°", "the arrays are small enough to sit in cache"),
     "shared_node": ("*", "another job was running on the node"),
     "several_jobs": ("†", "the samples come from more than one job"),
+    "serial": ("§", "kernels ran on one thread, so the times rank no compiler"),
     "unverified": ("‡", "unverified: nothing shows that it ran on the device"),
 }
 

@@ -13,6 +13,7 @@ from offloadlab.node.best import BEST_MARK
 from offloadlab.tables.files import read_table
 
 DEVICE_ORDER = {"gpu": 0, "cpu-device": 1, "host": 2}
+YES_OR_NO = ("tuned", "serial")
 
 T = TypeVar("T")
 
@@ -34,6 +35,7 @@ class Outcome:
     trace_reason: str
     memory: str
     tuned: bool
+    serial: bool
     compiler_version: str
     jobs: str
     metrics: dict[str, Estimate] = field(default_factory=dict)
@@ -55,6 +57,10 @@ class Outcome:
         """The sweep whose best this is, if any."""
         return self.case_id.rpartition(".best-")[2] if self.parameters.endswith(BEST_MARK) else ""
 
+    def compares_with(self, other: Outcome) -> bool:
+        """A serial case's times are our doing, so it is compared within its own toolchain only."""
+        return self.toolchain == other.toolchain or not (self.serial or other.serial)
+
     def key(self, *names: str) -> tuple[Any, ...]:
         return tuple(getattr(self, name) for name in names)
 
@@ -69,7 +75,7 @@ def read_outcomes(tables: Path) -> list[Outcome]:
     outcomes = {}
     for row in read_table(tables, "cases"):
         given: dict[str, Any] = {each.name: row[each.name] for each in fields(Outcome)[:-3]}
-        given |= {"size": int(row["size"]), "tuned": row["tuned"] == "True"}
+        given |= {"size": int(row["size"]), **{name: row[name] == "True" for name in YES_OR_NO}}
         outcomes[_name(row)] = Outcome(**given, gpu_peak=peaks.get(_name(row)))
     for row in read_table(tables, "summary"):
         outcomes[_name(row)].metrics[row["metric"]] = Estimate(

@@ -33,7 +33,7 @@ def all_ratios(outcomes: list[Outcome], definitions: Definitions) -> list[Ratio]
 def _within(group: list[Outcome], program: Described) -> Iterator[Ratio]:
     by_variant = grouped_by(group, "variant")
     for case in group:
-        twins = by_variant[case.variant,]
+        twins = [each for each in by_variant[case.variant,] if case.compares_with(each)]
         baselines = by_variant.get((program.baselines.get(case.variant),), [])
         rivals = {
             "memory": [each for each in baselines if each.toolchain == case.toolchain],

@@ -59,7 +59,7 @@ def pack_bundle(
         date=measured[:10],
         version=index.offloadlab,
     )
-    scrub = Scrubber(gathered.records, gathered.jobs).paths
+    scrub = Scrubber(gathered.records, gathered.jobs, str(Path.cwd())).paths
     files = {
         layout.INDEX: index.model_dump_json(indent=1).encode(),
         layout.RECORDS: _as_one_batch(gathered, config),

@@ -12,6 +12,10 @@ from offloadlab.traces.readers import read_trace
 
 MODES = ("usm", "managed", "zero-copy")
 COLUMNS = ("toolchain", "language", "version", "device", "builds", "runs", *MODES, "traces")
+USM_NEEDS = {
+    "nvidia": "USM needs Grace Hopper, or NVIDIA's open kernel modules with HMM.",
+    "amd": "USM needs a GPU with XNACK.",
+}
 
 
 def examine(site: str | None, write_site: str | None) -> None:
@@ -62,7 +66,7 @@ def _gaps(by_memory: dict[str, Record], config: Config) -> list[str]:
     mapped = by_memory["mapped"]
     name = mapped["case"]["toolchain"]
     if mapped["status"] != "ok":
-        return [f"{name}: {mapped['reason']}. {_remedy(mapped, config)}"]
+        return [f"{name}: {mapped['reason']}. {_remedy(mapped, config)}".rstrip()]
     if not _offloads_with_openmp(by_memory):
         return []
     gaps = [
@@ -89,14 +93,12 @@ def _remedy(record: Record, config: Config) -> str:
         )
     if record["reason"].startswith("could not load"):
         return f"Compare `module avail` with the toolchain's modules in site {site}."
+    built = record["build"]["status"] == "ok"
     if case["memory"] == "mapped":
-        return f"To mend it, {family.install_hint}."
+        # Once a program is built, its reason is the runtime's, and no download will help.
+        return "" if built else f"To mend it, {family.install_hint}."
     if case["device"] != "gpu":
-        return "Use a GPU toolchain for this mode."
-    if record["build"]["status"] != "ok":
+        return "" if built else "Use a GPU toolchain for this mode."
+    if not built:
         return "Use a newer compiler."
-    if case["memory"] != "usm":
-        return ""
-    return (
-        "USM needs Grace Hopper, NVIDIA's open kernel modules with HMM, or an AMD GPU with XNACK."
-    )
+    return USM_NEEDS.get(config.site.gpu.vendor, "") if case["memory"] == "usm" else ""

@@ -24,13 +24,17 @@ Ceilings = dict[str, dict[str, float]]
 
 def draw(subject: Subject) -> Sheet:
     figure, cases = subject.figure, subject.cases()
+    notes = [words.INTERVALS]
+    # Without ceilings, a serial toolchain's variants are still worth a block of their own.
+    if figure.ceilings:
+        notes += words.unranked(cases)
+        cases = [case for case in cases if not case.serial]
     by_place = grouped(cases, _place)
     bars = [case for case in cases if case.variant not in figure.ceilings]
     rows = (case for case in bars if case.status != "unsupported")
-    groups = grouped(rows, lambda case: (*_place(case), case.language)).values()
+    groups = grouped(rows, lambda case: (*_place(case), case.language, case.serial)).values()
     drawn = [group for group in groups if _measured_metrics(group, figure)]
     ceilings = [_ceilings(figure, by_place[_place(group[0])]) for group in drawn]
-    notes = [words.INTERVALS]
     if any(case.tuned for group in drawn for case in group):
         notes += ["Below the grey line, source and flags are tuned."]
     if any({case.device for case in group} == {"host", "cpu-device"} for group in drawn):

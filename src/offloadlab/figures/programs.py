@@ -25,7 +25,8 @@ Column = dict[Outcome, Estimate]
 
 
 def draw_times(subject: Subject) -> Sheet:
-    cases = subject.cases(most_sizes=1)
+    everything = subject.cases(most_sizes=1)
+    cases = [case for case in everything if not case.serial]
     drawn = [case for case in cases if case.status != "unsupported"]
     blocks = []
     for group in _groups(drawn):
@@ -36,7 +37,7 @@ def draw_times(subject: Subject) -> Sheet:
         blocks.append(_block(subject, group, columns, of_ratios=False))
     unsupported = (case for case in cases if case.status == "unsupported")
     notes = [words.INTERVALS, LARGEST_SIZE, *words.not_drawn(unsupported, drawn)]
-    return Sheet(subject.figure.title, blocks, notes)
+    return Sheet(subject.figure.title, blocks, notes + words.unranked(everything))
 
 
 def draw_cost(subject: Subject) -> Sheet:

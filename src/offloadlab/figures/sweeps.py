@@ -32,7 +32,7 @@ def draw(subject: Subject) -> Sheet:
     cases = [case for case in subject.outcomes if in_sweep(case, sweep)]
     drawn = [case for case in cases if sweep.metric in case.metrics]
     axes = axes_of(sweep)
-    apart = ["machine", "language", *([] if axes == [SIZE] else [SIZE])]
+    apart = ["machine", "language", "serial", *([] if axes == [SIZE] else [SIZE])]
     if len(axes) == 1:
         groups = grouped_by(drawn, *apart).values()
         blocks = [_lines_block(subject, sweep, group) for group in groups]

@@ -93,6 +93,12 @@ def not_drawn(missing: Iterable[Outcome], drawn: Iterable[Outcome]) -> Iterator[
         yield f"Not drawn for {machine}: {'; '.join(parts)}."
 
 
+def unranked(cases: Iterable[Outcome]) -> list[str]:
+    """The note for a figure that leaves serial cases out."""
+    names = ", ".join(dict.fromkeys(case.toolchain for case in cases if case.serial and case.ok))
+    return [f"Not ranked: {names}, whose kernels run on one thread."] if names else []
+
+
 def _reason(case: Outcome) -> str:
     reason = why_missing(case).removeprefix("unsupported: ")
     return reason if len(reason) <= LONGEST_REASON else f"{reason[:LONGEST_REASON].rstrip()}…"

@@ -31,7 +31,8 @@ def describe_job(gpu: dict[str, Any]) -> dict[str, Any]:
         "started": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()),
         "node": os.environ.get("SLURMD_NODENAME") or platform.node(),
         "job_id": os.environ.get("SLURM_JOB_ID", ""),
-        # So that both can be struck from all that is made from the records.
+        # So that these can be struck from all that is made from the records.
+        "folder": str(Path.cwd()),
         "user": os.environ.get("LOGNAME") or os.environ.get("USER", ""),
         "home": os.environ.get("HOME", ""),
         "cpu": cpu_model(),

@@ -1,4 +1,4 @@
-"""Keeping home folders, user names and a user's own source out of all that records become."""
+"""Keeping local folders, user names and a user's own source out of all that records become."""
 
 import getpass
 import re
@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from offloadlab.config.library import PROGRAMS
-from offloadlab.locations import PACKAGE, SHIPPED_PROGRAMS
+from offloadlab.locations import FETCHED, PACKAGE, SHIPPED_PROGRAMS, SNAKEFILE
 from offloadlab.node.formats import Record
 from offloadlab.node.privacy import SECRET
 
@@ -32,7 +32,7 @@ Jobs = dict[str, dict[str, Any]]
 class Scrubber:
     """For whoever runs this, and whoever ran the jobs."""
 
-    def __init__(self, records: Iterable[Record], jobs: Jobs) -> None:
+    def __init__(self, records: Iterable[Record], jobs: Jobs, study_folder: str = "") -> None:
         homes, names = _identities(jobs)
         labels = {label for each in records for label in (each["case"]["case_id"], *each["units"])}
         readers = (path.read_text("utf-8") for path in TRACE_READERS)
@@ -40,7 +40,9 @@ class Scrubber:
         # A name that is also a word of the study, or one that a trace's reader may look for, is
         # known only by where it stands.
         distinct = {name for name in names if len(name) > 2 and name not in vocabulary}
-        self._hints = (*HOME_HINTS, *homes, *names)
+        self._places = _places({study_folder, *(job.get("folder", "") for job in jobs.values())})
+        self._hints = (*HOME_HINTS, *homes, *names, *self._places)
+        self._place = re.compile(rf"({PATH_START})({_either(set(self._places))})(?![\w.+-])")
         self._home = re.compile(rf"({PATH_START}){_either(homes)}(?![\w.+-])")
         self._word = re.compile(rf"(?<![A-Za-z0-9]){_either(distinct)}(?![A-Za-z0-9])")
         self._folder = re.compile(rf"(?<=/){_either(names)}(?![\w.+-])")
@@ -50,6 +52,7 @@ class Scrubber:
         """For labels and settings, whose other words must stay as they are."""
         if not any(hint in text for hint in self._hints):
             return text
+        text = self._place.sub(lambda found: found[1] + self._places[found[2]], text)
         text = ABSOLUTE_PATH.sub(self._one_path, self._home.sub(r"\1~", text))
         return self._variable.sub(rf"\1{SOMEONE}", text)
 
@@ -110,7 +113,16 @@ def _scrubbed_job(job: dict[str, Any], scrubber: Scrubber) -> dict[str, Any]:
     return {
         key: scrub_all(value, scrubber.words if key == "node" else scrubber.paths)
         for key, value in job.items()
-        if key not in ("user", "home")
+        if key not in ("user", "home", "folder")
+    }
+
+
+def _places(study_folders: set[str]) -> dict[str, str]:
+    """What stands for a study's folder, for offloadlab's own, and for what it has fetched."""
+    return {
+        str(SNAKEFILE.parent): "{offloadlab}",
+        **dict.fromkeys(study_folders - {"", "/"}, "."),
+        **dict.fromkeys([str(FETCHED), str(FETCHED.resolve())], "{fetched}"),
     }
 
 

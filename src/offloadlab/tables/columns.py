@@ -14,7 +14,7 @@ CASE = [
 
 _OF_CASES = {
     "cases": "status reason trace_status trace_reason memory tuned compiler_version samples"
-    " stopped jobs shared_node log family offload_proof checked",
+    " stopped jobs shared_node log family offload_proof checked serial",
     "summary": "metric unit n median ci_low ci_high stopped jobs shared_node better flags",
     "transfers": "h2d_count h2d_bytes d2h_count d2h_bytes kernel_launches migrated_bytes",
     "advice": "kind variable file line bytes condition advice",

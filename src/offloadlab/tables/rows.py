@@ -36,6 +36,7 @@ def case_row(record: Record, trace: Reading, proof: str, log: str) -> Row:
         "family": record["case"]["family"],
         "offload_proof": proof if record["status"] == "ok" else "",
         "checked": record["checked"],
+        "serial": record["case"]["serial"],
     }
 
 
@@ -45,6 +46,7 @@ def summary_rows(record: Record, jobs: dict[str, Row], proof: str) -> Iterator[R
         "in_cache": _fits_cache(record, jobs[record["job"]]),
         "shared_node": how_sampled["shared_node"],
         "several_jobs": len(_jobs(record)) > 1,
+        "serial": record["case"]["serial"],
         "unverified": proof == "unverified",
     }
     of_case = frozenset(flag for flag, holds in cautions.items() if holds)

@@ -14,7 +14,7 @@ from offloadlab.node.intervals import median_interval
 
 BLANK = Outcome(
     *("id", "machine", "setget", "usm", "c", "clang", "llvm", "gpu", 10**9, "", "ok", "", ""),
-    *("mapped", False, "19", "job"),
+    *("mapped", False, False, "19", "job"),
 )
 
 

@@ -13,12 +13,21 @@ SUPPLIED int omp_is_initial_device(void) {
   return 0;
 }
 
+// Barriers and reductions go to the host's library. There a kernel gets a team of its own, or one
+// that is launched from a parallel region would share its work with the host's other threads.
+int32_t __kmpc_global_thread_num(void *place);
+void __kmpc_serialized_parallel(void *place, int32_t thread);
+void __kmpc_end_serialized_parallel(void *place, int32_t thread);
+
 // The thread that gets -1 runs the kernel's body.
 SUPPLIED int32_t __kmpc_target_init(void *kernel, void *launch) {
+  __kmpc_serialized_parallel(NULL, __kmpc_global_thread_num(NULL));
   return -1;
 }
 
-SUPPLIED void __kmpc_target_deinit(void) {}
+SUPPLIED void __kmpc_target_deinit(void) {
+  __kmpc_end_serialized_parallel(NULL, __kmpc_global_thread_num(NULL));
+}
 
 SUPPLIED void *__kmpc_alloc_shared(uint64_t bytes) {
   return malloc(bytes);

@@ -2,6 +2,7 @@
 // know what OMPT leaves out: variables, lines and map types.
 #include "directives.h"
 #include "events.h"
+#include "kernels.h"
 
 #include <dlfcn.h>
 #include <limits.h>
@@ -85,6 +86,7 @@ EXPORTED void __tgt_register_lib(void *images) {
   events_open("ompt", true);
   // This library's texts may lie where those of one that was closed did.
   events_forget_names();
+  kernels_register(images);
   lend_libomp_its_name(CALLER);
   ((void (*)(void *))find_for_good("__tgt_register_lib", CALLER))(images);
   if (!find("__tgt_target_kernel", CALLER))
@@ -107,7 +109,7 @@ static void test_callbacks(const struct location *location, int64_t device, cons
     return;
   const char *policy = getenv("OMP_TARGET_OFFLOAD");
   if (!count_devices() || (policy && !strcasecmp(policy, "disabled"))) {
-    events_mark(NO_DEVICES);
+    events_mark(policy && !strcasecmp(policy, "mandatory") ? NO_DEVICES | MANDATORY : NO_DEVICES);
     return;
   }
   const bool is_host = device >= count_devices();
@@ -121,10 +123,10 @@ static _Thread_local bool tested;
 static _Thread_local const void *first_caller;
 
 // After a thread's first call, a wrapper is a few stores and a jump.
-#define WRAP(type, name, parameters, arguments, items, nowait)                                     \
+#define WRAP(type, name, parameters, arguments, items, nowait, kernel)                             \
   static void *real_##name;                                                                        \
   static inline type pass_on_##name parameters {                                                   \
-    directive = (struct directive){location ? location->place : NULL, items, nowait};              \
+    directive = (struct directive){location ? location->place : NULL, items, nowait, kernel};      \
     return ((type(*) parameters)real_##name)arguments;                                             \
   }                                                                                                \
   APART type first_##name parameters {                                                             \
@@ -143,9 +145,9 @@ static _Thread_local const void *first_caller;
 
 #define DATA_ITEMS ((struct items){count, begins, sizes, types, names})
 #define WRAP_BOTH(stem)                                                                            \
-  WRAP(void, stem##_mapper, (DATA_PARAMETERS), (DATA_ARGUMENTS), DATA_ITEMS, false)                \
+  WRAP(void, stem##_mapper, (DATA_PARAMETERS), (DATA_ARGUMENTS), DATA_ITEMS, false, NULL)          \
   WRAP(void, stem##_nowait_mapper, (DATA_PARAMETERS, WAIT_PARAMETERS),                             \
-       (DATA_ARGUMENTS, WAIT_ARGUMENTS), DATA_ITEMS, true)
+       (DATA_ARGUMENTS, WAIT_ARGUMENTS), DATA_ITEMS, true, NULL)
 
 WRAP_BOTH(__tgt_target_data_begin)
 WRAP_BOTH(__tgt_target_data_end)
@@ -162,9 +164,10 @@ static struct items items_of(const struct kernel_arguments *given) {
       struct kernel_arguments *given
 #define KERNEL_ARGUMENTS location, device, teams, threads, kernel, given
 
-WRAP(int, __tgt_target_kernel, (KERNEL_PARAMETERS), (KERNEL_ARGUMENTS), items_of(given), false)
+WRAP(int, __tgt_target_kernel, (KERNEL_PARAMETERS), (KERNEL_ARGUMENTS), items_of(given), false,
+     kernel)
 WRAP(int, __tgt_target_kernel_nowait, (KERNEL_PARAMETERS, WAIT_PARAMETERS),
-     (KERNEL_ARGUMENTS, WAIT_ARGUMENTS), items_of(given), true)
+     (KERNEL_ARGUMENTS, WAIT_ARGUMENTS), items_of(given), true, kernel)
 
 // With this address, a library such as MPI can use a mapped array unseen.
 EXPORTED void *omp_get_mapped_ptr(const void *host, int device) {

@@ -17,6 +17,8 @@ struct directive {
   const char *place;
   struct items items;
   bool nowait;
+  // Of a target region: see kernels.h.
+  const void *kernel;
 };
 
 // The wrappers fill this in, and the tool empties it when the directive ends.

@@ -55,6 +55,8 @@ enum state {
   NO_DEVICES = 8,
   LIBGOMP = 16,
   ASKED_FOR_ADDRESS = 32,
+  // With no device, the runtime ends the program and does not fall back on the host.
+  MANDATORY = 64,
   // The process may have had later events than its file holds.
   UNSAVED_EVENTS = 256,
 };

@@ -3,6 +3,7 @@
 #include "directives.h"
 #include "events.h"
 #include "hash.h"
+#include "kernels.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>
@@ -12,7 +13,7 @@ enum { SCOPE_BEGIN = 1, SCOPE_END = 2, SET_ALWAYS = 5 };
 enum { ON_DEVICE_INITIALIZE = 12, ON_TARGET = 33, ON_DATA_OP = 34, ON_SUBMIT = 35 };
 enum { OP_ALLOC = 1, OP_TO_DEVICE, OP_FROM_DEVICE, OP_DELETE, OP_ASYNC = 16 };
 enum { TARGET_NOWAIT = 8 };
-enum { MAP_LITERAL = 0x100, MAP_IMPLICIT = 0x200 };
+enum { MAP_LITERAL = 0x100, MAP_IMPLICIT = 0x200, MAP_ATTACH = 0x4000 };
 // Hashing less than this takes about as long as timing it would.
 enum { WORTH_TIMING = 256, REGION_BATCH = 256 };
 
@@ -70,9 +71,13 @@ INLINED struct event new_event(enum kind kind, int device) {
                         .start = thread.since};
 }
 
+static inline bool is_unplaced(void) {
+  return !directive.place || !strncmp(directive.place, ";unknown;", strlen(";unknown;"));
+}
+
 // `item` is the event's position in the directive's clauses, or -1.
 INLINED uint64_t add(struct event *event, int item) {
-  const char *name = NULL;
+  const char *name = event->kind == LAUNCH && is_unplaced() ? kernel_name(directive.kernel) : NULL;
   if (item >= 0) {
     event->flags |= MAP_TYPE_KNOWN;
     event->map_type = directive.items.types[item];
@@ -84,12 +89,13 @@ INLINED uint64_t add(struct event *event, int item) {
 }
 
 // The smallest item that holds these bytes: a structure's members are listed after the whole.
+// An item that asks for an attachment has the array's address, and the size of its pointer.
 INLINED int item_at(const char *address, size_t bytes) {
   int found = -1;
   for (int each = 0; thread.region && each < directive.items.count; each++) {
     const struct items *items = &directive.items;
     const char *begin = items->begins[each];
-    if (!(items->types[each] & MAP_LITERAL) && begin <= address &&
+    if (!(items->types[each] & (MAP_LITERAL | MAP_ATTACH)) && begin <= address &&
         address + bytes <= begin + items->sizes[each] &&
         (found < 0 || items->sizes[each] <= items->sizes[found]))
       found = each;

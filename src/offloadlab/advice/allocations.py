@@ -49,7 +49,8 @@ class Allocations:
             (where(unused), self._describe_unused),
             (where(self._repeated() & ~unused), self._describe_repeated),
         ):
-            rows, site = self.alloc[chosen], labels(self.site[chosen])
+            rows = self.alloc[chosen]
+            site = labels(self.site[chosen], self.events.array_key(rows))
             yield from costliest(self.events, rows, site, partial(describe, chosen))
 
     def _mappings_of(self, copies: Mask) -> Mask:

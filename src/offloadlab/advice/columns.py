@@ -73,6 +73,12 @@ class Columns:
         distinct = texts.dictionary_encode()
         return pick(_numbers(distinct.indices), _numbers(array.indices)), distinct.dictionary
 
+    def array_key(self, rows: Numbers) -> Numbers:
+        """Tells arrays apart by name, or else by address. Across processes, only sizes compare."""
+        one_process = not self.process.any()
+        unnamed = (self.numbers("host_address") if one_process else self.bytes)[rows]
+        return labels(self.name[rows], np.where(self.name[rows] == NONE, unnamed, NONE))
+
     def running_count(self, mask: Mask) -> Numbers:
         """Rises by one at each set row. Comparable between rows of one rank."""
         count = np.empty(self.length, np.int32)

@@ -34,8 +34,12 @@ class Source:
         return word(self.events.files, self.file)
 
     def name(self, row: int) -> str:
-        unnamed = f"the {self.events.bytes[row]:,}-byte array"
-        return word(self.events.names, self.events.name[row]) or unnamed
+        if name := word(self.events.names, self.events.name[row]):
+            return name
+        address = self.events.trace.events["host_address"][int(row)].as_py()
+        return f"the {self.events.bytes[row]:,}-byte array" + (
+            f" at {address:#x}" if address else ""
+        )
 
     def directive(self, action: str, row: int) -> str:
         return self.directive_for(action, self._item(row))

@@ -35,7 +35,7 @@ def transfer_findings(waste: Waste) -> Iterator[Finding]:
             if fault in FIXED_BY_ARRAY:
                 starts = ~repeats(h.array[copies])
                 leader = copies[starts][np.cumsum(starts) - 1]
-            group = labels(h.events.name[h.row[leader]], h.file[leader], h.line[leader])
+            group = labels(h.events.array_key(h.row[leader]), h.file[leader], h.line[leader])
             yield from costliest(h.events, h.row[copies], group, partial(_finding, waste, copies))
 
 

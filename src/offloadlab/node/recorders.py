@@ -68,9 +68,8 @@ def build_recorder(
 
 def _ompt_libraries() -> dict[str, list[str]]:
     # Compiled as one file, so that a small event needs no call.
-    as_one = [
-        word for name in (*SHARED_SOURCES, "hash.c", "directives.c") for word in ("-include", name)
-    ]
+    included = (*SHARED_SOURCES, "hash.c", "kernels.c", "directives.c")
+    as_one = [word for name in included for word in ("-include", name)]
     return {
         library_name("ompt"): [*as_one, "ompt.c", "-ldl"],
         "libomp_alias.so": ["libomp_alias.c", "-Wl,-soname,libomp.so"],

@@ -9,6 +9,8 @@ from dataclasses import dataclass, field
 from enum import IntFlag
 from pathlib import Path
 
+from offloadlab.node.spellings import read_spellings
+
 FORMAT = "recording"
 # How a kept recording begins.
 SIGNATURE = '{"offloadlab_recording": '
@@ -29,6 +31,7 @@ class State(IntFlag):
     NO_DEVICES = 8
     LIBGOMP = 16
     ASKED_FOR_ADDRESS = 32
+    MANDATORY = 64
     UNSAVED_EVENTS = 256
 
 
@@ -49,6 +52,8 @@ class Stream:
     tick_ns: float
     names: list[str]
     events: bytes | bytearray
+    # The source's own words for some of `names`.
+    spellings: dict[str, str] = field(default_factory=dict)
 
     @property
     def saw_a_launch(self) -> bool:
@@ -100,6 +105,7 @@ def _read_stream(path: Path, started_ns: int) -> Stream:
         tick_ns=(last_ns - first_ns) / max(last_tick - first_tick, 1),
         names=texts,
         events=events,
+        spellings=read_spellings(texts),
     )
 
 

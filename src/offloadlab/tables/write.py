@@ -14,6 +14,7 @@ from offloadlab.tables.derived import derived_tables
 from offloadlab.tables.expected_copies import copies_problem
 from offloadlab.tables.files import write_table
 from offloadlab.tables.offload_proof import offload_proof
+from offloadlab.tables.transfers import transfers_row
 from offloadlab.traces.readers import Reading, read_trace
 
 MEASURED = ("cases", "summary", "transfers", "advice", "samples", "provenance")
@@ -44,7 +45,7 @@ def _rows_of(record: Record, jobs: dict[str, rows.Row], log: str) -> dict[str, l
     if record["status"] == "ok":
         own["summary"] = list(rows.summary_rows(record, jobs, proof))
         own["samples"] = list(rows.sample_rows(record))
-        own["transfers"] = [trace.totals] if trace.totals else []
+        own["transfers"] = [transfers_row(trace)] if trace.totals else []
         own["advice"] = advice_rows(trace.trace)
     return own
 

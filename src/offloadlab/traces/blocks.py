@@ -77,7 +77,8 @@ class Block:
     def texts(self, starts: Column, ends: Column, vocabulary: Vocabulary) -> Column:
         """The code of the text in each span."""
         # Arrow wants spans end to end, so the gaps between them go in as nulls.
-        offsets = np.append(np.column_stack((starts, ends)), len(self.text)).astype(np.int32)
+        offsets = np.append(np.column_stack((starts, ends)), np.int32(len(self.text)))
+        offsets = offsets.astype(np.int32, copy=False)
         valid = pa.py_buffer(b"\x55" * (len(starts) // 4 + 1))
         indices, words = _encode(self.text, offsets, valid)
         codes = [vocabulary[word.decode(errors="replace")] if word else NULL for word in words]

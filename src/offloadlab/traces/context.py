@@ -4,7 +4,8 @@ import re
 
 import numpy as np
 
-from offloadlab.traces.rows import NULL, Column, Rows, latest
+from offloadlab.traces.model import MapType
+from offloadlab.traces.rows import NULL, Column, Rows, following, latest
 
 _OUTLINED = re.compile(r"__omp_offloading_[0-9a-f]+_[0-9a-f]+_(.+)_l(\d{1,9})(?!\d)")
 GRID = r"(?P<teams>\d+)(?:[x,] ?(?P<teams_y>\d+)(?:[x,] ?(?P<teams_z>\d+))?)?"
@@ -40,6 +41,29 @@ def number_regions(rows: Rows, inside: Column, *keys: Column) -> Column:
         rows["region"][regions] = np.arange(regions.sum())
         rows.inherit("region construct file line device", inside, owners)
     return owners
+
+
+def place_by_kernels(rows: Rows) -> None:
+    """Gives a target region's events the function and line of its kernel, where they have none."""
+    launches, region, inside = rows.are("launch"), rows["region"], rows.has("region")
+    rows.inherit("function line", inside, latest(launches, region))
+    rows.inherit("function line", inside, following(launches, region))
+
+
+def attach_items(rows: Rows) -> Column:
+    """These have an array's address and its pointer's size, and map neither."""
+    # Before 2026, Intel had this bit for some private items.
+    bits = rows["map_type"] & (MapType.ATTACH | MapType.PRIVATE)
+    return np.asarray(rows.are("map") & (bits == MapType.ATTACH))
+
+
+def mark_scratch(rows: Rows) -> None:
+    """Intel lists a kernel's loop bounds as an item, and a reduction's buffers at no address."""
+    maps, map_type = rows.are("map") & rows.has("map_type"), rows["map_type"]
+    nowhere = (rows["host_address"] == 0) | ~rows.has("host_address")
+    buffers = maps & nowhere & (map_type & MapType.PRIVATE != 0) & (rows["bytes"] > 0)
+    allocs = rows.are("alloc") & nowhere & np.isin(rows["region"], rows["region"][buffers])
+    rows.mark(buffers | allocs | (maps & (map_type & MapType.LOOP_BOUNDS != 0)), role="runtime")
 
 
 def forget(rows: Rows, name: str, *placeholders: str) -> None:

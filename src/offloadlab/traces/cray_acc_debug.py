@@ -81,7 +81,7 @@ def _spread_items(rows: Rows) -> None:
     acts = copies | rows.are("alloc") | rows.are("free")
     rows.inherit("variable bytes role map_type", acts, owners)
     # A variable that was already present is only named.
-    ahead = np.append(following(acts | items | rows.has("ends"))[1:], NULL)
+    ahead = np.append(following(acts | items | rows.has("ends"))[1:], np.int32(NULL))
     rows.mark(items & ~(acts[ahead] & (ahead != NULL)), kind="map")
 
 

@@ -2,10 +2,12 @@
 
 import numpy as np
 
-from offloadlab.traces import context
+from offloadlab.traces import context, ifx
+from offloadlab.traces.descriptors import POINTER, has_size_of_descriptor, mark_holders
+from offloadlab.traces.languages import has_fortran
 from offloadlab.traces.llvm_info import ENTRY
 from offloadlab.traces.model import MapType
-from offloadlab.traces.rows import NULL, Rows, latest
+from offloadlab.traces.rows import NULL, Rows, following, latest
 from offloadlab.traces.scan import Facts, LineFormat, Rule
 
 _SAYS = "omptarget --> "
@@ -37,7 +39,7 @@ RULES = [
     Rule(f"{_SAYS}Entering data end", _ON, kind="region", construct="exit data"),
     Rule(f"{_SAYS}Entering data update", _ON, kind="region", construct="update"),
     Rule(
-        rf"{_SAYS}Entry +\d+: Base=",
+        rf"{_SAYS}Entry *\d+: Base=",
         r"0x(?P<base>\d+), Begin=0x(?P<host_address>\d+), Size=(?P<bytes>\d+), "
         r"Type=0x(?P<map_type>\d+)(?:, Name=(?P<variable>.*?) *$)?",
         needed=False,
@@ -56,27 +58,50 @@ def _finish(rows: Rows, facts: Facts) -> Rows:
     context.locate_kernels(rows)
     context.attach_to_launches(rows, "teams", "threads")
     context.number_regions(rows, rows.has("kind"))
-    maps, copies = rows.are("map"), rows.are("copy")
-    if maps.any():
-        # Most of a kernel's entries are loop bounds, passed by value.
-        literal = maps & (rows["map_type"] & MapType.LITERAL != 0)
-        rows["kind"][literal] = rows["host_address"][literal] = NULL
-        maps &= ~literal
-        _mark_descriptors(rows)
-        sources = latest(maps, rows["region"], rows["host_address"])
-        rows.inherit("variable map_type", copies | rows.are("alloc") | rows.are("free"), sources)
+    context.place_by_kernels(rows)
+    functions, names = (set(rows.words_of(name).values()) for name in ("function", "variable"))
+    # Intel mangles every function of C and C++, and ends an external procedure with an underscore.
+    in_c = {name for name in functions if name.startswith("_Z")}
+    is_fortran = has_fortran((), rows.words_of("kernel").values()) or ifx.made_these(names)
+    is_fortran |= any(name.endswith("_") for name in functions - in_c)
+    if is_fortran and not in_c:
+        facts.language = "fortran"
+    if rows.are("map").any():
+        if is_fortran or not in_c:
+            _mark_descriptors(rows)
+        _join_entries(rows)
+    if is_fortran:
+        facts.notes += ifx.name_variables(rows, rows.are("map"), {})
+        mark_holders(rows)
     context.mark_payload(rows)
     return rows
 
 
+def _join_entries(rows: Rows) -> None:
+    """Gives each event the name and type of the entry that caused it."""
+    # Most of a kernel's entries are loop bounds, passed by value.
+    literal = rows.are("map") & (rows["map_type"] & MapType.LITERAL != 0)
+    unwanted = literal | context.attach_items(rows)
+    rows["kind"][unwanted] = rows["host_address"][unwanted] = NULL
+    context.mark_scratch(rows)
+    events = rows.are("copy") | rows.are("alloc") | rows.are("free")
+    place = (rows.are("map"), rows["region"], rows["host_address"])
+    # A structure and its first member have one address.
+    sources = latest(*place, rows["bytes"])
+    rows.inherit("variable map_type", events, np.where(sources == NULL, latest(*place), sources))
+
+
 def _mark_descriptors(rows: Rows) -> None:
-    """ifx maps a descriptor of 48 bytes and 24 a dimension, and copies all but its pointer."""
-    pointed = rows.are("map") & (rows["map_type"] & MapType.POINTER_AND_OBJECT != 0)
-    bases = np.unique(rows["base"][pointed])
-    for skipped in (0, 8):
-        dimensions, rest = np.divmod(rows["bytes"] + skipped - 48, 24)
-        sized = (rest == 0) & (dimensions >= 1) & (dimensions <= 31)
-        rows.mark(sized & np.isin(rows["host_address"] - skipped, bases), role="descriptor")
+    """An array's entry has its descriptor as its base. ifx may copy that without its pointer."""
+    attaches = rows["map_type"] & MapType.POINTER_AND_OBJECT != 0
+    pointed = (rows.are("map") & attaches) | context.attach_items(rows)
+    for skipped in (0, POINTER):
+        start = np.where(pointed, rows["base"], rows["host_address"] - skipped)
+        entries = np.maximum(
+            *(find(pointed, rows["region"], start) for find in (latest, following))
+        )
+        sized = has_size_of_descriptor(rows["bytes"] + skipped)
+        rows.mark(sized & ~pointed & (entries != NULL), role="descriptor")
 
 
 FORMAT = LineFormat((b"omptarget --> ", b" RTL --> "), RULES, _finish)

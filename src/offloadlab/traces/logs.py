@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable
 from dataclasses import asdict, replace
 from functools import partial
 from io import BufferedIOBase, BytesIO
-from pathlib import PurePath
 from typing import Protocol
 
 from offloadlab.traces import (
@@ -20,6 +19,7 @@ from offloadlab.traces import (
     nvhpc_time,
 )
 from offloadlab.traces.blocks import Block, blocks
+from offloadlab.traces.languages import language_of
 from offloadlab.traces.model import Remark, Trace, event_table
 from offloadlab.traces.rows import Rows, Vocabulary
 from offloadlab.traces.scan import Facts, Scanner
@@ -50,11 +50,6 @@ _ELAPSED = re.compile(
     rb"system ([\d:.]{1,20})elapsed|Elapsed \(wall clock\).*: ([\d:.]{1,20})"
     rb"|^\s*real\s+(\d{1,9}m[\d.,]{1,9})s\s*$"
 )
-_LANGUAGES = {
-    "c": r"\.c",
-    "cpp": r"\.(C|cc|cpp|cxx|hpp|cu)",
-    "fortran": r"(?i)\.(f|for|ftn|fpp|f\d\d|cuf)",
-}
 
 
 def read_text(log: str, formats: Iterable[str] = READERS) -> Trace | None:
@@ -110,25 +105,11 @@ def _best_trace(readers: dict[str, Reader]) -> Trace | None:
         for name in shown
         if name != best and any(worth(name)[:2])
     ]
+    files, kernels = (rows.words_of(name).values() for name in ("file", "kernel"))
+    facts.language = facts.language or language_of(files, kernels)
     known = asdict(facts)
     known["notes"] = tuple(dict.fromkeys(facts.notes))
-    return Trace(best, language=_language(rows), events=rows.table(), **known)
-
-
-def _language(rows: Rows) -> str | None:
-    suffixes = {PurePath(file).suffix for file in rows.words_of("file").values()}
-    languages = {
-        language
-        for language, pattern in _LANGUAGES.items()
-        for suffix in suffixes
-        if re.fullmatch(pattern, suffix)
-    }
-    for kernel in [] if languages else rows.words_of("kernel").values():
-        if re.search(r"MAIN__|__Q[QMPF]|\$ck_L", kernel):
-            return "fortran"
-        if "__Z" in kernel:
-            return "cpp"
-    return languages.pop() if len(languages) == 1 else None
+    return Trace(best, events=rows.table(), **known)
 
 
 def _elapsed(block: Block) -> list[float]:

@@ -51,6 +51,8 @@ SCHEMA = pa.schema(
 )
 
 TOTALS = ("h2d_count", "h2d_bytes", "d2h_count", "d2h_bytes", "kernel_launches")
+# What the runtime writes to a device when it starts: the device's number, debug level and so on.
+DEVICE_ENVIRONMENT_BYTES = 48
 
 
 class MapType(IntFlag):
@@ -65,6 +67,8 @@ class MapType(IntFlag):
     PRIVATE = 0x80
     LITERAL = 0x100
     IMPLICIT = 0x200
+    LOOP_BOUNDS = 0x800  # Intel's own
+    ATTACH = 0x4000
 
 
 @dataclass(frozen=True)

@@ -85,7 +85,7 @@ def _name_allocations(rows: Rows) -> None:
     uploads = copies & rows.are("h2d", "direction")
     keys = rows["bytes"], rows["line"], rows["thread"]
     last = latest(allocs | copies | frees, *keys)
-    before = np.append(NULL, last[:-1])
+    before = np.append(np.int32(NULL), last[:-1])
     owners = latest(allocs, *keys)
     named = np.flatnonzero(uploads & (owners != NULL))[::-1]
     for name in ("variable", "role"):

@@ -7,7 +7,11 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from offloadlab.node.recording import BLOCK_EVENTS, Stream
-from offloadlab.traces.model import WORDS, event_table
+from offloadlab.node.spellings import true_path
+from offloadlab.traces import flang
+from offloadlab.traces.languages import has_fortran
+from offloadlab.traces.model import DEVICE_ENVIRONMENT_BYTES, WORDS, MapType, event_table
+from offloadlab.traces.recorded_source import Account, in_source_terms
 
 # The layout and the numbers of src/tracer/events.h.
 EVENT = np.dtype(
@@ -62,7 +66,7 @@ def uses_cpu_device(stream: Stream) -> bool:
     return stream.recorder == "ompt" and len(flags) > 0 and not (flags & QUEUED).any()
 
 
-def read_stream(stream: Stream, own_time: OwnTime) -> pa.Table:
+def read_stream(stream: Stream, own_time: OwnTime) -> Account:
     """Its events, on a clock that stops while the tracer works."""
     records = np.frombuffer(stream.events, EVENT)
     fields = _fields(records)
@@ -75,8 +79,24 @@ def read_stream(stream: Stream, own_time: OwnTime) -> pa.Table:
         kept = kept[np.argsort(fields["start"][kept], kind="stable")]
     if len(kept) < len(records) or stream.recorder == "cupti":
         fields = {name: values[kept] for name, values in fields.items()}
-    return event_table(
+    events = event_table(
         _what(fields, stream) | _where(fields, stream) | _when(fields, stream, own_time)
+    )
+    if stream.recorder == "cupti" or _as_clang_has_it(fields, events):
+        return Account(events)
+    names = [name if name.count(";") > 2 else None for name in stream.names]
+    return in_source_terms(events, _texts(names, fields["name"]), stream)
+
+
+def _as_clang_has_it(fields: Fields, events: pa.Table) -> bool:
+    """Then nothing is left to work out, which saves most of the time."""
+    files = [name for name in events["file"].unique().to_pylist() if name]
+    unusual = MapType.ATTACH | MapType.LOOP_BOUNDS
+    return not (
+        events["kernel"].null_count < len(events)
+        or (fields["map_type"] & np.uint16(unusual)).any()
+        or flang.NO_FILE in files
+        or has_fortran(files, ())
     )
 
 
@@ -103,7 +123,7 @@ def _describe_frees(fields: Fields) -> None:
 
 def _mere_numbers(fields: Fields) -> Array:
     """A kernel's argument that is passed by value is an array only if it points into a buffer."""
-    by_value = (fields["kind"] == MAP) & (fields["host_address"] == 0)
+    by_value = (fields["kind"] == MAP) & (fields["host_address"] == 0) & (fields["bytes"] == 0)
     buffers = np.flatnonzero(fields["kind"] == ALLOC)
     if by_value.any() and len(buffers):
         buffers = buffers[np.argsort(fields["device_address"][buffers])]
@@ -124,6 +144,8 @@ def _what(fields: Fields, stream: Stream) -> dict[str, Any]:
     # The runtime sets a pointer on the device from a buffer of its own, which no clause names.
     pointers = (kind == UPLOAD) & (size == POINTER_BYTES) & ~in_a_clause & (fields["place"] > 0)
     roles = np.where(pointers, *map(WORDS["role"].index, ("attachment", "payload")))
+    if stream.recorder == "ompt":
+        roles[_device_environments(fields)] = WORDS["role"].index("runtime")
     return {
         "kind": kinds[kind],
         "direction": _known(directions[kind], directions[kind] >= 0),
@@ -142,6 +164,15 @@ def _what(fields: Fields, stream: Stream) -> dict[str, Any]:
     }
 
 
+def _device_environments(fields: Fields) -> Array:
+    """Uploads of the runtime's settings: outside any directive, and a device's first event."""
+    sized = (fields["bytes"] == DEVICE_ENVIRONMENT_BYTES) & (fields["kind"] == UPLOAD)
+    rows = np.flatnonzero(sized & (fields["region"] == 0))
+    if not len(rows):
+        return rows
+    return np.intersect1d(rows, np.unique(fields["device"], return_index=True)[1])
+
+
 def _where(fields: Fields, stream: Stream) -> dict[str, Any]:
     if stream.recorder == "cupti":
         return {"kernel": _texts(list(stream.names), fields["name"])}
@@ -153,10 +184,15 @@ def _where(fields: Fields, stream: Stream) -> dict[str, Any]:
     )
     lines = np.array([0, *(int(each[3]) if each[3].isdecimal() else 0 for each in parts)])
     line = lines[fields["place"]]
+    launches = fields["kind"] == LAUNCH
+    files = [name and true_path(name, stream.names) for name in first]
+    # Intel adds the directive and its own passes to a function's name.
+    functions = [name and name.partition(".DIR.OMP.")[0] for name in second]
     return {
         "variable": _texts(first, fields["name"]),
-        "file": _texts(first, fields["place"]),
-        "function": _texts(second, fields["place"]),
+        "kernel": _texts(list(stream.names), np.where(launches, fields["name"], 0)),
+        "file": _texts(files, fields["place"]),
+        "function": _texts(functions, fields["place"]),
         "line": _known(line, line > 0),
     }
 

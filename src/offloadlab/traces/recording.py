@@ -12,20 +12,19 @@ import pyarrow.compute as pc
 from offloadlab.errors import InputError
 from offloadlab.node.recording import FORMAT, Recording, State, Stream, from_text
 from offloadlab.traces.joining import join
+from offloadlab.traces.languages import language_of, languages_of_files
 from offloadlab.traces.logs import read_text
 from offloadlab.traces.model import SCHEMA, TOTALS, Trace, event_table
 from offloadlab.traces.recorded_events import OwnTime, read_stream, uses_cpu_device
-from offloadlab.traces.recording_notes import limits, why_empty
-
-LANGUAGES = {".c": "c"} | dict.fromkeys((".cpp", ".cc", ".cxx", ".hpp"), "cpp")
-LANGUAGES |= dict.fromkeys((".f", ".f90", ".f95", ".f03", ".f08"), "fortran")
+from offloadlab.traces.recorded_source import Account
+from offloadlab.traces.recording_notes import limits, was_stopped, why_empty
 
 
 @dataclass
 class Process:
     rank: int | None
     # The account that knows names comes first, and the one nearest the hardware last.
-    accounts: list[pa.Table]
+    accounts: list[Account]
     own_seconds: float = 0.0
 
 
@@ -46,7 +45,10 @@ def read_recording(recording: Recording) -> Trace:
     processes, log = _processes(streams), _needed_log(recording)
     if not (processes or log):
         empty = event_table({"kind": np.zeros(0, np.int8)})
-        return Trace(FORMAT, empty, seconds=recording.seconds, notes=(why_empty(recording),))
+        why = (why_empty(recording),)
+        return Trace(
+            FORMAT, empty, cut_off=was_stopped(recording), seconds=recording.seconds, notes=why
+        )
     notes = limits(recording, has_log=bool(log))
     knows = log.knows if log and not processes else frozenset(TOTALS)
     if log:
@@ -55,11 +57,19 @@ def read_recording(recording: Recording) -> Trace:
     for process in processes:
         own_seconds[process.rank] += process.own_seconds
     notes += _number(processes)
+    accounts = [account for process in processes for account in process.accounts]
+    notes += dict.fromkeys(note for account in accounts for note in account.notes)
+    is_fortran = any(account.is_fortran for account in accounts)
     events = pa.concat_tables(map(_events, processes)).unify_dictionaries().combine_chunks()
     migrated = "migration" in pc.unique(events["kind"]).to_pylist()
-    if any(each.recorder == "ompt" for each in streams) and not _files(events):
+    files = _distinct(events, "file")
+    by_ompt = any(each.recorder == "ompt" for each in streams)
+    unplaced = pc.any(pc.and_(pc.is_valid(events["region"]), pc.is_null(events["line"]))).as_py()
+    if by_ompt and (unplaced or not files):
         notes.append("Compile with -g to see variables and lines.")
-    suffixes = (Path(name).suffix.lower() for name in _files(events))
+    language = language_of(files, _distinct(events, "kernel")) or (log.language if log else None)
+    if is_fortran and not languages_of_files(files):
+        language = "fortran"
     return Trace(
         FORMAT,
         events,
@@ -73,14 +83,14 @@ def read_recording(recording: Recording) -> Trace:
         asked_for_address=any(each.state & State.ASKED_FOR_ADDRESS for each in streams),
         cpu_device=any(map(uses_cpu_device, streams)),
         seconds=max(recording.seconds - max(own_seconds.values()), 0.0),
-        language=next(filter(None, map(LANGUAGES.get, suffixes)), None),
-        model=log.model if log else "openmp" if _files(events) else None,
+        language=language,
+        model=log.model if log else "openmp" if files or is_fortran else None,
         notes=tuple(notes),
     )
 
 
-def _files(events: pa.Table) -> list[str]:
-    return [name for name in pc.unique(events["file"]).to_pylist() if name]
+def _distinct(events: pa.Table, column: str) -> list[str]:
+    return [name for name in pc.unique(events[column]).to_pylist() if name]
 
 
 def _processes(streams: list[Stream]) -> list[Process]:
@@ -109,7 +119,7 @@ def _add_log(processes: list[Process], log: pa.Table) -> list[str]:
     ranks = pc.unique(log["rank"]).to_pylist()
     known = Counter(process.rank for process in processes)
     if len(processes) == 1 == len(ranks):
-        processes[0].accounts.insert(0, log)
+        processes[0].accounts.insert(0, Account(log))
     elif processes and (None in ranks or None in known or max(known.values()) > 1):
         return ["The runtime's log does not tell the processes apart, so its names are left out."]
     else:
@@ -119,7 +129,7 @@ def _add_log(processes: list[Process], log: pa.Table) -> list[str]:
                 by_rank[rank] = Process(rank, [])
                 processes.append(by_rank[rank])
             rows = pc.is_null(log["rank"]) if rank is None else pc.equal(log["rank"], rank)
-            by_rank[rank].accounts.insert(0, log.filter(rows))
+            by_rank[rank].accounts.insert(0, Account(log.filter(rows)))
     return []
 
 
@@ -141,6 +151,6 @@ def _number(processes: list[Process]) -> list[str]:
 
 
 def _events(process: Process) -> pa.Table:
-    events = functools.reduce(join, process.accounts)
+    events = functools.reduce(join, (account.events for account in process.accounts))
     ranks = pa.repeat(pa.scalar(process.rank, pa.int32()), len(events))
     return events.set_column(SCHEMA.get_field_index("rank"), SCHEMA.field("rank"), ranks)

@@ -5,6 +5,12 @@ from offloadlab.node.recording import Recording, State
 
 NO_DEVICE_USED = "The tracer was attached, and the program used no device."
 RAN_ON_HOST = "The OpenMP runtime had no device to use, so target regions ran on the host."
+FORBIDDEN_ON_HOST = (
+    "The OpenMP runtime had no device to use, and OMP_TARGET_OFFLOAD=MANDATORY does not let target"
+    " regions run on the host."
+)
+STOPPED_WITHOUT_DEVICE = "The OpenMP runtime had no device to use, and the program did not finish."
+STOPPED_EARLY = "The program crashed or was stopped before it used a device."
 NOT_SEEN = (
     "the tracer met no OpenMP runtime or NVIDIA driver. Either the command used no device, or it is"
     " linked statically, clears its environment, or ran on nodes that were not given the tracer"
@@ -28,14 +34,25 @@ def blind_spots(recording: Recording, has_log: bool) -> list[str]:
     return spots
 
 
+def was_stopped(recording: Recording) -> bool:
+    """A process that replaces its program leaves a stream unfinished, so only its last counts."""
+    last = {(each.process, each.recorder): each for each in recording.streams}
+    return any(not each.state & State.FINISHED for each in last.values())
+
+
 def why_empty(recording: Recording) -> str:
     """Raises unless the recording shows that no device was used."""
     if spots := blind_spots(recording, has_log=False):
         raise InputError(f"the tracer could not attach: {'; '.join(spots)}")
+    stopped = was_stopped(recording)
+    if any(each.state & State.MANDATORY for each in recording.streams):
+        return FORBIDDEN_ON_HOST
     if any(each.state & State.NO_DEVICES for each in recording.streams):
-        return RAN_ON_HOST
+        return STOPPED_WITHOUT_DEVICE if stopped else RAN_ON_HOST
     if any(each.state & State.WATCHING for each in recording.streams):
-        return NO_DEVICE_USED
+        return STOPPED_EARLY if stopped else NO_DEVICE_USED
+    if recording.streams and stopped:
+        raise InputError("the program crashed or was stopped before its OpenMP runtime had started")
     if recording.streams:
         raise InputError(
             "the tracer could not attach: LD_PRELOAD did not reach the program, and OMPT was silent"

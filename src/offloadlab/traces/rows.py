@@ -147,6 +147,23 @@ def listed(events: Sequence[dict[str, Any]], vocabulary: Vocabulary) -> Rows:
     return rows
 
 
+def rows_of(events: pa.Table, **own: pa.Array) -> Rows:
+    """The reverse of `Rows.table`, with further columns of text."""
+    rows = Rows({}, Vocabulary())
+    columns = {name: events[name].combine_chunks() for name in SCHEMA.names} | own
+    for name, column in columns.items():
+        if name != "kind" and column.null_count == len(column):
+            continue
+        values = column.indices if pa.types.is_dictionary(column.type) else column
+        numbers = np.asarray(values.fill_null(0)).astype(nulls(name, 0).dtype)
+        if name in TEXTS:
+            codes = [rows.vocabulary[text] for text in column.dictionary.to_pylist()]
+            numbers = np.array(codes, np.int32)[numbers]
+        numbers[np.asarray(column.is_null())] = NULL
+        rows.columns[name] = numbers
+    return rows
+
+
 def latest(among: Column, *keys: Column) -> Column:
     """For each row, the position of the last of `among` up to it, with the same keys, or NULL."""
     if not keys or not among.any():

@@ -47,6 +47,7 @@ class Facts:
     first_unreadable: str = ""
     summary: bool = False
     interleaved: bool = False
+    language: str | None = None  # where more than files and kernels shows it
     model: str | None = None
     notes: list[str] = field(default_factory=list)
 

@@ -56,7 +56,7 @@ class Copies:
         words = array.dictionary
         words = pc.replace_substring_regex(words, without, "") if without else words
         distinct = words.dictionary_encode()
-        codes = np.append(distinct.indices, NULL).astype(np.int32)
+        codes = np.append(np.asarray(distinct.indices), np.int32(NULL))
         own = np.asarray(array.indices.fill_null(pa.scalar(NULL, pa.int32())))[self.rows]
         return codes[own], distinct.dictionary.to_pylist()
 
@@ -67,8 +67,11 @@ class Copies:
                 sums[name] = int(values[which][own].sum()) if name in self.trace.knows else None
         return Moved(**sums)
 
+    def are(self, role: str) -> Column:
+        return np.equal(self.role, ROLES.index(role))
+
     def by_role(self) -> dict[str, Moved]:
-        own = {role: self.role == code for code, role in enumerate(ROLES)}
+        own = {role: self.are(role) for role in ROLES}
         return {role: self.moved(which) for role, which in own.items() if which.any()}
 
     def largest_arrays(self, most: int) -> tuple[list[str], Column]:

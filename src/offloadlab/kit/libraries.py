@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 from offloadlab.errors import InputError
-from offloadlab.node.environment import toolchain_environment
+from offloadlab.node.environment import runtime_environment
 from offloadlab.node.formats import Toolchain
 
 # The C library and the GPU's driver must be the other machine's own.
@@ -14,10 +14,11 @@ LEFT_TO_THE_MACHINE = re.compile(
 )
 
 
-def needed_libraries(executables: set[Path], toolchain: Toolchain) -> dict[str, Path]:
-    environment = toolchain_environment(toolchain)
+def needed_libraries(runtimes: dict[Path, str], toolchain: Toolchain) -> dict[str, Path]:
+    """Of these executables, each with the folder of its OpenMP runtime."""
     libraries: dict[str, Path] = {}
-    for executable in sorted(executables):
+    for executable, runtime in sorted(runtimes.items()):
+        environment = runtime_environment(toolchain, runtime)
         listing = subprocess.run(
             ["ldd", executable], env=environment, capture_output=True, text=True, check=False
         ).stdout

@@ -64,19 +64,18 @@ def _files(plan: Plan, manifest: Manifest, builds: Path) -> dict[str, Path]:
     needed = [MANIFEST, *needed_to_launch(plan, manifest)]
     files = {f"{plan['program']}/{path}": builds / path for path in needed}
     for name, toolchain in plan["toolchains"].items():
-        own = (
-            manifest["builds"][case["case_id"]]
+        executables = {
+            build["executable"]: manifest["runtimes"][case["binary"]]
             for case in plan["cases"]
             if case["toolchain"] == name
-        )
-        executables = {build["executable"] for build in own if build["status"] == "ok"}
+            if (build := manifest["builds"][case["case_id"]])["status"] == "ok"
+        }
         files |= {f"{plan['program']}/{path}": builds / path for path in sorted(executables)}
         if executables:
             recorders = _recorders(plan, name, builds)
             files |= {f"{plan['program']}/{path.relative_to(builds)}": path for path in recorders}
-            libraries = needed_libraries(
-                {*(builds / path for path in executables), *recorders}, toolchain
-            )
+            runtimes = {builds / path: runtime for path, runtime in executables.items()}
+            libraries = needed_libraries(runtimes | dict.fromkeys(recorders, ""), toolchain)
             files |= {f"libraries/{name}/{library}": path for library, path in libraries.items()}
     return files
 

@@ -11,6 +11,7 @@ from mock_gpu import MockGpu
 from offloadlab.config.load import load_config
 from offloadlab.locations import FETCHED
 from offloadlab.node.batch import run_alone
+from offloadlab.node.cupti import find_cupti
 from offloadlab.plan.plans import make_plans
 
 settings.register_profile(
@@ -64,6 +65,27 @@ def offload_driver_folder(tmp_path_factory):
     # LLVM's plugin opens it by this name.
     (folder / "libcuda.so").symlink_to("libcuda.so.1")
     return folder
+
+
+@pytest.fixture(scope="session")
+def cupti(tmp_path_factory):
+    """The environment of a machine with the stand-in, which is built with the real headers."""
+    real = find_cupti({"CUDA_HOME": str(FETCHED / "cupti")})
+    library = tmp_path_factory.mktemp("cupti") / real.library.name
+    soname = (
+        "-Wl,-soname,"
+        + subprocess.check_output(["objdump", "-p", real.library], text=True)
+        .split("SONAME")[1]
+        .split()[0]
+    )
+    include = [f"-I{folder}" for folder in real.include]
+    source = TESTS / "stand_ins/cupti.c"
+    subprocess.run(
+        [FETCHED / "bin/gcc", "-shared", "-fPIC", soname, *include, source, "-o", library],
+        check=True,
+    )
+    shown = "h2d:800 in:4096 kernel:twice d2h:400"
+    return {"CUDA_HOME": str(FETCHED / "cupti"), "LD_PRELOAD": str(library), "CUPTI_SHOWS": shown}
 
 
 @pytest.fixture

@@ -5,6 +5,7 @@ import html
 import json
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -12,6 +13,8 @@ import time
 from pathlib import Path
 
 import yaml
+
+from offloadlab.locations import FETCHED
 
 ROOT = Path(__file__).resolve().parent.parent
 TESTS = ROOT / "tests"
@@ -102,6 +105,16 @@ def finish(process, succeeds=True):
     assert succeeds is None or (process.returncode == 0) == succeeds, output
     assert "Traceback" not in output, output
     return output
+
+
+def python_elsewhere(lab, *arguments, **env):
+    """In the lab's folder `elsewhere`, with the fetched compilers and their libraries hidden."""
+    python = shlex.join([sys.executable, *map(str, arguments)])
+    script = f"mount -t tmpfs none {shlex.quote(str(FETCHED))} && exec {python}"
+    (lab.folder / "elsewhere").mkdir(exist_ok=True)
+    command = [shutil.which("unshare"), "--mount", "--map-root-user", "sh", "-c", script]
+    env = {"PATH": "/usr/bin:/bin", **PATIENT, **env}
+    return subprocess.check_output(command, cwd=lab.folder / "elsewhere", env=env, text=True)
 
 
 def words_of(svg):

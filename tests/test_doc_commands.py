@@ -13,7 +13,7 @@ from offloadlab.locations import FETCHED
 
 # They install things or need a peer. test_package.py and test_slurm.py run their like.
 ELSEWHERE = re.compile(
-    r"\./check|python3 -m venv|pip |conda |cd |python benchmarks/|offloadlab setup"
+    r"\./check|python3 -m venv|pip |conda |cd |python3? benchmarks/|offloadlab setup"
     r"|.*scripts/(setup|with-slurm)|.*--software-deployment-method|offloadlab run$"
 )
 NEEDS_A_CLUSTER = re.compile(r"site=")

@@ -1,31 +1,22 @@
 import gzip
 import json
-import shlex
-import shutil
 import subprocess
 import sys
 import zipfile
 from pathlib import Path
 
 import pytest
-from lab import ROOT, edit
+from lab import ROOT, edit, python_elsewhere
 
 from offloadlab.errors import InputError
 from offloadlab.kit import archive
 from offloadlab.kit.collect import collect_result
 from offloadlab.kit.pack import pack_kit
-from offloadlab.locations import FETCHED
 from offloadlab.records.imports import read_result
 
 
 def run_elsewhere(lab, *arguments):
-    """With the fetched compilers and their libraries hidden, and Python's packages too."""
-    python = shlex.join([sys.executable, "-I", "-S", "../kit.pyz", *arguments])
-    script = f"mount -t tmpfs none {shlex.quote(str(FETCHED))} && exec {python}"
-    (lab.folder / "elsewhere").mkdir(exist_ok=True)
-    command = [shutil.which("unshare"), "--mount", "--map-root-user", "sh", "-c", script]
-    env = {"PATH": "/usr/bin:/bin", "OMP_WAIT_POLICY": "passive"}
-    return subprocess.check_output(command, cwd=lab.folder / "elsewhere", env=env, text=True)
+    return python_elsewhere(lab, "-I", "-S", "../kit.pyz", *arguments)
 
 
 def test_a_kit_runs_with_no_compiler_and_its_records_are_drawn(lab, monkeypatch):
@@ -128,13 +119,14 @@ def test_a_result_cannot_name_a_folder_of_its_choice(lab):
         collect_result(Path("result"))
 
 
-def test_the_node_code_needs_only_the_standard_library():
-    code = "import offloadlab.node.kit, offloadlab.node.__main__, sys; print(*sys.modules)"
+def test_the_code_in_a_kit_needs_only_the_standard_library():
+    code = "import offloadlab.kit.main, offloadlab.node.__main__, sys; print(*sys.modules)"
     loaded = subprocess.check_output(
         [sys.executable, "-S", "-c", code], env={"PYTHONPATH": str(ROOT / "src")}, text=True
     )
     outside = [name for name in loaded.split() if name.split(".")[0] not in sys.stdlib_module_names]
+    carried = {f"offloadlab/{path}".removesuffix(".py") for path in archive.CARRIED}
     assert {name for name in outside if not name.startswith("offloadlab.node")} == {
         "__main__",
-        "offloadlab",
+        *(path.removesuffix("/__init__").replace("/", ".") for path in carried),
     }

@@ -7,7 +7,7 @@ from collections import Counter
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from lab import CLANG_CPU, TESTS
+from lab import CLANG_CPU
 
 from offloadlab.errors import InputError
 from offloadlab.locations import FETCHED, TRACER
@@ -26,27 +26,6 @@ TWO_RANKS = """#!/bin/sh
 case "$*" in *OFFLOADLAB_RECORDING*) PMI_RANK=1 "$@" >/dev/null || exit;; esac
 PMI_RANK=0 exec "$@"
 """
-
-
-@pytest.fixture(scope="module")
-def cupti(tmp_path_factory):
-    """The environment of a machine with the stand-in, which is built with the real headers."""
-    real = find_cupti({"CUDA_HOME": str(FETCHED / "cupti")})
-    library = tmp_path_factory.mktemp("cupti") / real.library.name
-    soname = (
-        "-Wl,-soname,"
-        + subprocess.check_output(["objdump", "-p", real.library], text=True)
-        .split("SONAME")[1]
-        .split()[0]
-    )
-    include = [f"-I{folder}" for folder in real.include]
-    source = TESTS / "stand_ins/cupti.c"
-    subprocess.run(
-        [FETCHED / "bin/gcc", "-shared", "-fPIC", soname, *include, source, "-o", library],
-        check=True,
-    )
-    shown = "h2d:800 in:4096 kernel:twice d2h:400"
-    return {"CUDA_HOME": str(FETCHED / "cupti"), "LD_PRELOAD": str(library), "CUPTI_SHOWS": shown}
 
 
 def rows(trace, *columns):

@@ -3,6 +3,7 @@
 from collections import Counter
 
 import pytest
+from lab import edit, words_of
 
 from offloadlab.config.load import load_config
 from offloadlab.errors import InputError
@@ -19,7 +20,7 @@ RACE = r"""
 int main(int argc, char **argv) {
   read_arguments(argc, argv);
   start_device();
-  const int own = parameter("candidate"), add[] = {10, 40, 20, 30}, sum[] = {10, 20, 40, 30};
+  const int own = parameter("candidate"), add[] = {10, 47, 20, 30}, sum[] = {10, 20, 47, 30};
   FILE *log = fopen(getenv("LAUNCHES"), "a+");
   int earlier = 0;
   for (int seen; fscanf(log, "%d", &seen) == 1;)
@@ -107,10 +108,23 @@ def test_a_claim_judges_the_winner_that_it_names(lab, race):
     lab.write("config/claims.yaml", {"a": claim(best="add"), "b": claim(best="sum"), "c": claim()})
     lab.tabulate()
     assert [(row["verdict"], row["measured"]) for row in lab.table("claims")] == [
-        ("holds", "race, tuned, gcc, c, candidate=2 pick=best: 4 times"),
+        ("holds", "race, tuned, gcc, c, candidate=2 pick=best: 4.7 times"),
         ("differs", "race, tuned, gcc, c, candidate=3 pick=best: 2 times"),
         ("not_tested", ""),
     ]
+
+
+def test_a_variant_that_is_only_searched_is_drawn_with_each_panels_winner(lab, race):
+    edit(lab.folder / "programs/race/program.yaml", "  tuned:\n", "  plain: &own\n")
+    with (lab.folder / "programs/race/program.yaml").open("a") as file:
+        file.write("  tuned: *own\n")
+    sweeps = {name: SEARCH | {"metric": name, "variants": "tuned"} for name in ("add", "sum")}
+    lab.study({"race": {"sizes": 5, "variants": "plain", "sweeps": sweeps}})
+    lab.run("results/test/figures/race.svg")
+    bars = words_of(lab.results / "figures/race.svg").split()
+    assert ("tuned" in bars, bars.count("47")) == (True, 2)
+    line = words_of(lab.results / "figures/sweep-race-sum.svg")
+    assert "Best, measured again: candidate=3, 47 points/s" in line
 
 
 def test_a_point_of_a_full_sweep_is_not_cut_short_by_a_search(lab, race):

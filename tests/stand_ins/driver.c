@@ -11,7 +11,8 @@
 #define NAMED(cuda, hip) cuda
 #endif
 
-int NAMED(cuInit, hipInit)(unsigned flags) {
+// driver_offload.c has its own of each weak function.
+__attribute__((weak)) int NAMED(cuInit, hipInit)(unsigned flags) {
   return 0;
 }
 
@@ -78,7 +79,6 @@ int NAMED(cuDeviceGetAttribute, hipDeviceGetAttribute)(int *value, int attribute
   return 0;
 }
 
-// driver_offload.c has real contexts, in place of these.
 __attribute__((weak)) int cuCtxGetCurrent(void **context) {
   *context = context;
   return 0;

@@ -2,6 +2,8 @@
 // Copies are made at once and no kernel runs, so it gives no time and no right answer.
 // Each call that orders work is added to the file DRIVER_CALLS, as a line such as
 //   PID h2d bytes=4000 stream=2
+// With DRIVER_CUPTI, the path of the stand-in for CUPTI, a tracer hears of its copies and launches.
+#include <dlfcn.h>
 #include <elf.h>
 #include <fcntl.h>
 #include <pthread.h>
@@ -32,7 +34,27 @@ __attribute__((format(printf, 1, 2))) static int logged(const char *format, ...)
   return SUCCESS;
 }
 
+// CUPTI's stand-in reads this variable when the program exits.
+static char shown[1 << 16] = "CUPTI_SHOWS=";
+static pthread_mutex_t shown_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static void show_cupti(const char *kind, size_t bytes) {
+  pthread_mutex_lock(&shown_lock);
+  const size_t used = strlen(shown);
+  if (used < sizeof shown - 64)
+    sprintf(shown + used, "%s:%zu ", kind, bytes);
+  pthread_mutex_unlock(&shown_lock);
+}
+
 // The device
+
+int cuInit(unsigned flags) {
+  if (getenv("DRIVER_CUPTI") && getenv("CUDA_INJECTION64_PATH")) {
+    putenv(shown);
+    dlopen(getenv("DRIVER_CUPTI"), RTLD_NOW);
+  }
+  return SUCCESS;
+}
 
 int cuDeviceGetCount(int *count) {
   *count = 1;
@@ -146,11 +168,13 @@ int cuMemFree_v2(char *memory) {
 
 int cuMemcpyHtoDAsync_v2(void *to, const void *from, size_t bytes, handle stream) {
   memmove(to, from, bytes);
+  show_cupti("h2d", bytes);
   return logged("h2d bytes=%zu stream=%zu", bytes, stream);
 }
 
 int cuMemcpyDtoHAsync_v2(void *to, const void *from, size_t bytes, handle stream) {
   memmove(to, from, bytes);
+  show_cupti("d2h", bytes);
   return logged("d2h bytes=%zu stream=%zu", bytes, stream);
 }
 
@@ -247,6 +271,7 @@ int cuFuncGetAttribute(int *value, int attribute, const char *kernel) {
 int cuLaunchKernel(const char *kernel, unsigned grid_x, unsigned grid_y, unsigned grid_z,
                    unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
                    handle stream) {
+  show_cupti("kernel", 0);
   return logged("launch kernel=%s teams=%u threads=%u stream=%zu", kernel, grid_x * grid_y * grid_z,
                 block_x * block_y * block_z, stream);
 }

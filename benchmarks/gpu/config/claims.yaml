@@ -1,4 +1,5 @@
 # offloadlab's own speed targets, judged as a source's claims are. Each is at 2 GiB an array.
+# `best` names the sweep of studies/targets.yaml whose winner is judged.
 
 cuda-stream:
   <<: &target
@@ -11,17 +12,10 @@ cuda-stream:
     - &copy
       <<: &stream {program: stream, least_size: 268435456}
       metric: triad_bandwidth
-      of: {variant: cuda}
+      of: &cuda-triad {variant: cuda, best: cuda-triad}
       over: {variant: device-memcpy, metric: memcpy_bandwidth}
       at_least: 0.95
-    - {<<: *copy, metric: dot_bandwidth}
-
-cuda-grids:
-  <<: *target
-  statement: Our CUDA transpose and laplace reach 85% of a device-to-device copy's bandwidth.
-  tests:
-    - &grid {<<: *copy, program: transpose, least_size: 16384, metric: transpose_bandwidth, at_least: 0.85}
-    - {<<: *grid, program: laplace, metric: max_bandwidth}
+    - {<<: *copy, metric: dot_bandwidth, of: &cuda-dot {variant: cuda, best: cuda-dot}}
 
 openmp-triad:
   <<: *target
@@ -30,8 +24,8 @@ openmp-triad:
     - &cuda
       <<: *stream
       metric: triad_bandwidth
-      of: {variant: &ours [simd, loop, tuned]}
-      over: {variant: cuda}
+      of: &triad {variant: tuned, best: triad}
+      over: *cuda-triad
       across: [toolchain, language]
       at_least: 0.97
       holds_for: some
@@ -39,64 +33,90 @@ openmp-triad:
 openmp-dot:
   <<: *target
   statement: The best OpenMP dot reaches 95% of our CUDA.
-  tests: [{<<: *cuda, metric: dot_bandwidth, at_least: 0.95}]
+  tests:
+    - {<<: *cuda, metric: dot_bandwidth, of: &dot {variant: tuned, best: dot}, over: *cuda-dot, at_least: 0.95}
+
+twice-babelstream:
+  <<: *target
+  statement: Clang's dot, and GCC's triad and dot, are twice as fast as BabelStream's.
+  tests:
+    # One test for each compiler, so that neither can stand in for the other.
+    - &twice
+      <<: *stream
+      metric: dot_fastest_pass
+      of: &clang {variant: babelstream, family: llvm}
+      over: *dot
+      at_least: 2
+    - {<<: *twice, of: &gcc {variant: babelstream, family: gcc}}
+    - {<<: *twice, of: *gcc, metric: triad_fastest_pass, over: *triad}
+    # A BabelStream that stayed on the host would be easy to beat. One that offloads brings its
+    # three arrays back to check them, which is 24 bytes an element.
+    - &clang-offloaded {<<: *stream, metric: copied_bytes_per_element, of: *clang, at_least: 8}
+    - &gcc-offloaded {<<: *clang-offloaded, of: *gcc}
+
+never-behind-babelstream:
+  <<: *target
+  statement: No STREAM kernel is over 3% behind BabelStream's, under either compiler.
+  tests:
+    - &clang-level {<<: *twice, metric: copy_fastest_pass, over: *triad, at_least: 0.97}
+    - {<<: *clang-level, metric: scale_fastest_pass}
+    - {<<: *clang-level, metric: add_fastest_pass}
+    - {<<: *clang-level, metric: triad_fastest_pass}
+    - {<<: *clang-level, metric: dot_fastest_pass, over: *dot}
+    - &gcc-level {<<: *clang-level, of: *gcc}
+    - {<<: *gcc-level, metric: scale_fastest_pass}
+    - {<<: *gcc-level, metric: add_fastest_pass}
+    - {<<: *gcc-level, metric: triad_fastest_pass}
+    - {<<: *gcc-level, metric: dot_fastest_pass, over: *dot}
+    - *clang-offloaded
+    - *gcc-offloaded
+
+cuda-grids:
+  <<: *target
+  statement: Our CUDA transpose and laplace reach 85% of a device-to-device copy's bandwidth.
+  tests:
+    - <<: [&transpose {program: transpose, least_size: 16384, metric: transpose_bandwidth}, *copy]
+      of: {variant: cuda}
+      at_least: 0.85
+    - <<: [&laplace {program: laplace, least_size: 16384, metric: max_bandwidth}, *copy]
+      of: &cuda-laplace {variant: cuda, best: cuda}
+      at_least: 0.85
 
 openmp-transpose:
   <<: *target
   statement: The best OpenMP transpose reaches 90% of our CUDA.
   tests:
-    - <<: *cuda
-      program: transpose
-      least_size: 16384
-      metric: transpose_bandwidth
-      of: {variant: [tiled, shared-tile, tuned, tuned-tile]}
+    - <<: [*transpose, *cuda]
+      of: {variant: [tuned, tuned-tile], best: [tuned, tuned-tile]}
+      over: {variant: cuda}
       at_least: 0.9
 
 openmp-laplace:
   <<: *target
   statement: The best OpenMP laplace, with a max reduction, reaches 85% of our CUDA.
   tests:
-    - <<: *cuda
-      program: laplace
-      least_size: 16384
-      metric: max_bandwidth
-      of: {variant: [combined, tuned]}
+    - <<: [*laplace, *cuda]
+      of: &tuned {variant: tuned, best: tuned}
+      over: *cuda-laplace
       at_least: 0.85
 
 openmp-gpp:
   <<: *target
   statement: The best OpenMP gpp reaches 85% of our CUDA.
   tests:
-    - <<: *cuda
-      program: gpp
-      least_size: 32768
-      metric: gpp_flops
-      of: {variant: [combined, simd, tuned]}
+    - <<: [&gpp {program: gpp, least_size: 32768, metric: gpp_flops}, *cuda]
+      of: *tuned
+      over: {variant: cuda}
       at_least: 0.85
 
-twice-babelstream:
+cuda-gpp:
   <<: *target
-  statement: Clang's dot, and GCC's triad and dot, are twice as fast as BabelStream's.
+  statement: Our CUDA gpp reaches half the card's nominal FP64 peak.
   tests:
-    - &twice
-      <<: *stream
-      metric: dot_fastest_pass
-      of: {variant: babelstream}
-      over: {variant: *ours}
-      at_least: 2
-    - {<<: *twice, metric: triad_fastest_pass, of: {variant: babelstream, family: gcc}}
-    # A BabelStream that stayed on the host would be easy to beat. Its trace must show copies.
-    - {<<: *stream, metric: copies, of: {variant: babelstream}, at_least: 1}
-
-never-behind-babelstream:
-  <<: *target
-  statement: No STREAM kernel is over 3% behind BabelStream's, under either compiler.
-  tests:
-    - &level {<<: *twice, at_least: 0.97}
-    - {<<: *level, metric: copy_fastest_pass}
-    - {<<: *level, metric: scale_fastest_pass}
-    - {<<: *level, metric: add_fastest_pass}
-    - {<<: *level, metric: triad_fastest_pass}
+    - <<: *gpp
+      of: {variant: cuda}
+      over: {variant: nominal-peak, metric: nominal_flops}
+      at_least: 0.5
 
 pipelined-setget:
   <<: *target

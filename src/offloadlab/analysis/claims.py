@@ -34,7 +34,7 @@ class Comparison:
 
 
 def judge_claim(claim: Claim, outcomes: list[Outcome]) -> Judgement:
-    parts = [_judge_test(test, outcomes) for test in claim.tests]
+    parts = [judge_test(test, outcomes) for test in claim.tests]
     verdicts = {part.verdict for part in parts}
     agreed = verdicts.pop() if len(verdicts) == 1 else None
     return Judgement(
@@ -67,7 +67,7 @@ def describe_test(test: Test) -> str:
     ).replace("in every of", "in all of")
 
 
-def _judge_test(test: Test, outcomes: list[Outcome]) -> Judgement:
+def judge_test(test: Test, outcomes: list[Outcome]) -> Judgement:
     found = {name: list(_comparisons(test, name, outcomes)) for name in test.program}
     comparisons = [each for own in found.values() for each in own]
     gaps = [_why_untested(test, name, outcomes) for name, own in found.items() if not own]

@@ -1,9 +1,10 @@
 """The cases that one figure is about."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from offloadlab.analysis.estimates import Estimate
-from offloadlab.analysis.outcomes import Outcome
+from offloadlab.analysis.outcomes import Outcome, grouped_by
 from offloadlab.config.definitions import Definitions
 from offloadlab.config.figure import Figure
 
@@ -27,7 +28,7 @@ class Subject:
         order = [*figure.variants, *figure.ceilings] if figure.variants else None
         chosen = [
             case
-            for case in self.outcomes
+            for case in [*self.outcomes, *self._winners_of_searches()]
             if case.size in sorted(programs[case.program].sizes_on(case.device))[-most_sizes:]
             and not case.parameters
             and case.variant in (order or [case.variant])
@@ -37,6 +38,21 @@ class Subject:
             chosen,
             key=lambda case: (case.device != "gpu", order.index(case.variant) if order else 0),
         )
+
+    def _winners_of_searches(self) -> Iterator[Outcome]:
+        """For a variant that is only searched: one case, with each metric from its own winner."""
+        place = ("machine", "program", "variant", "language", "toolchain", "size")
+        for cases in grouped_by(self.outcomes, *place).values():
+            sweeps = self.definitions.programs[cases[0].program].sweeps
+            winners = {
+                sweep.metric or "": case
+                for case in cases
+                if (sweep := sweeps.get(case.best_of_sweep)) and sweep.search_samples
+            }
+            if winners and all(case.parameters for case in cases):
+                first = next(iter(winners.values()))
+                won = {name: it.metrics[name] for name, it in winners.items() if name in it.metrics}
+                yield replace(first, parameters="", metrics=first.metrics | won)
 
     def notes(self) -> list[str]:
         sizes = (self.definitions.programs[name].sizes for name in self.figure.program)

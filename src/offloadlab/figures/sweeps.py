@@ -83,6 +83,8 @@ def _lines_block(subject: Subject, sweep: Sweep, group: list[Outcome]) -> Block:
         plain_log_ticks(panel.yaxis, PLOT_HEIGHT * 1.5)
 
     found = [f"{each}." for each in crossovers(all_ratios(group, subject.definitions), sweep)]
+    for (variant, toolchain), (like, *_) in grouped_by(group, "variant", "toolchain").items():
+        found += [f"{variant}, {toolchain}: {each}" for each in _best(subject, sweep, like)]
     where = words.detail(first, "" if axis == SIZE else subject.size_counts(first))
     detail = " ".join([where, words.sampling(list(points.values())), *found])
     legend: dict[str, Artist] = {label: look for label, (_, look) in lines.items()}

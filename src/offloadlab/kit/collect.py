@@ -10,9 +10,14 @@ from offloadlab.locations import Results
 from offloadlab.node.files import write_whole
 from offloadlab.records.imports import import_name, planned_keys, read_result
 
+# What the driver in tests/stand_ins/ calls itself. It runs no kernel.
+STAND_IN_GPU = "Stand-in GPU"
+
 
 def collect_result(path: Path) -> None:
     batches = read_result(path)
+    if any(job.get("gpu") == STAND_IN_GPU for batch in batches for job in batch["jobs"].values()):
+        raise InputError(f"{path} is from a rehearsal on a stand-in driver, and measures nothing")
     study, site = batches[0]["study"], batches[0]["site"]
     for shelf, name in ((STUDIES, study), (SITES, site)):
         if name not in shelf.paths():

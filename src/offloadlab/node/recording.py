@@ -22,6 +22,9 @@ BLOCK_EVENTS = 2048
 BLOCK_BYTES = BLOCK_EVENTS * EVENT_BYTES
 RING_BYTES = 16 * BLOCK_BYTES
 LAUNCH = 3
+# An event's kind and its bytes, and the kinds that are copies or migrations each way.
+KIND_AND_BYTES = struct.Struct("=B47xq8x")
+WAYS = {"h2d": (0, 7), "d2h": (1, 8)}
 
 
 class State(IntFlag):
@@ -58,6 +61,13 @@ class Stream:
     @property
     def saw_a_launch(self) -> bool:
         return LAUNCH in self.events[::EVENT_BYTES]
+
+    @property
+    def copied_bytes(self) -> dict[str, int]:
+        events = list(KIND_AND_BYTES.iter_unpack(self.events))
+        return {
+            way: sum(size for kind, size in events if kind in kinds) for way, kinds in WAYS.items()
+        }
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,10 @@
-description: Our STREAM kernels, launched in turn with a BabelStream that you have built
+description: Our tuned STREAM kernels, launched in turn with a BabelStream that you have built
 size_counts: doubles in each of three arrays
 drivers: {c: main.c, cuda: main.c}
 metrics:
-  triad_fastest_pass: {description: "the fastest steady pass, which is what BabelStream reports"}
-  dot_fastest_pass: {description: the fastest steady pass}
+  triad_bandwidth: {description: "steady passes of a = b + s c"}
+  dot_bandwidth: {description: "steady passes of the sum of a b"}
 variants:
-  simd: {sources: {c: simd.c}}
-  loop: {sources: {c: loop.c}}
   tuned:
     tuning: flat-loops
     defines: [BUILT_APART]
@@ -21,4 +19,9 @@ variants:
     standalone: true
     sources: {cuda: memcpy.c}
     metrics: {memcpy_bandwidth: {description: steady passes of the copy}}
-  babelstream: {standalone: true, sources: {c: babelstream.c}}
+  babelstream:
+    standalone: true
+    sources: {c: babelstream.c}
+    metrics:
+      triad_fastest_pass: {description: "the fastest steady pass, which is what BabelStream reports"}
+      dot_fastest_pass: {description: the fastest steady pass}

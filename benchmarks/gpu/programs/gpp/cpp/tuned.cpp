@@ -1,0 +1,1 @@
+../../../../../src/programs/gpp/cpp/tuned.cpp

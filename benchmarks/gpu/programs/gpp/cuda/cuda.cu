@@ -1,0 +1,1 @@
+../../../../../src/programs/gpp/cuda/cuda.cu

@@ -1,0 +1,1 @@
+../../../../src/programs/gpp/gpp.hpp

@@ -1,1 +1,0 @@
-../../../../src/programs/stream/c/loop.c

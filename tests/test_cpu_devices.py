@@ -2,12 +2,11 @@
 
 import os
 import shutil
-import subprocess
 import zipfile
 from pathlib import Path
 
 import pytest
-from compilers import COMPILERS, FLANG_CPU, INTEL_CPU, needs_intel
+from compilers import FLANG_CPU, INTEL_CPU, needs_intel
 from lab import CLANG_CPU, GCC_HOST, ROOT, TESTS, edit, words_of
 
 from offloadlab.config.load import load_config
@@ -77,11 +76,15 @@ def test_flang_shows_a_dropped_copy_and_the_line_that_explains_an_error(lab, mea
     assert "'b' in IS_DEVICE_PTR clause must be of type C_PTR" in refused["reason"]
 
 
-def test_flangs_kernels_keep_apart_from_the_host_threads_that_launch_them(tmp_path):
-    flang = COMPILERS["flang"]
-    program = flang.build(tmp_path / "program", TESTS / "programs/host_threads.f90")
-    printed = subprocess.check_output([program], env=flang.env, text=True, timeout=120)
-    assert printed.split() == ["100", "200", "300", "1", "1", "1"]
+def test_a_makefile_builds_with_flang_and_its_kernels_keep_apart_from_host_threads(lab, measure):
+    lab.write("code/main.f90", (TESTS / "programs/host_threads.f90").read_text())
+    lab.write("code/Makefile", "program: main.f90\n\tgfortran -O2 -fopenmp $< -o $@\n")
+    check = {"success": "100 200 300 1 1 1"}
+    lab.write("programs/own/program.yaml", {"code": "../../code", "build": "make", "check": check})
+    lab.site({"flang": FLANG_CPU}, exclude_memory="usm")
+    lab.study({"own": {"variants": "mapped"}})
+    (record,) = measure().values()
+    assert (record["status"], record["reason"], record["trace"]["status"]) == ("ok", "", "ok")
 
 
 @needs_intel

@@ -7,7 +7,7 @@ from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from offloadlab.node.compile import SERIAL_RUNTIME, Compiler, Steps, blame_toolchain
+from offloadlab.node.compile import Compiler, Steps, blame_toolchain, serial_runtime_object
 from offloadlab.node.environment import runtime_environment, toolchain_environment
 from offloadlab.node.files import write_json
 from offloadlab.node.formats import Build, Case, Identity, Manifest, Plan
@@ -121,7 +121,7 @@ def _build_binary(
 ) -> dict[str, Build]:
     binary, cases = plan["binaries"][name], _cases(plan, name)
     toolchain, settled = plan["toolchains"][binary["toolchain"]], _settled(plan, name, found)
-    serial_runtime = str((folder / name / SERIAL_RUNTIME).resolve())
+    serial_runtime = str(serial_runtime_object(folder / name))
     for options in settled.values():
         options.link_flags = [
             flag.replace("{serial_runtime}", serial_runtime) for flag in options.link_flags

@@ -12,7 +12,6 @@ from offloadlab.node.messages import known_reason, telling_line
 from offloadlab.node.options import Settled
 
 TIMEOUT_SECONDS = 600
-SERIAL_RUNTIME = "serial_runtime.o"
 
 
 @dataclass(frozen=True)
@@ -55,6 +54,11 @@ def blame_toolchain(probe: Steps, failed: Steps) -> Steps:
     return Steps(probe.commands, probe.log, "unsupported", reason)
 
 
+def serial_runtime_object(folder: Path) -> Path:
+    """Beside a binary's folder, since all objects inside it must be the application's own."""
+    return folder.resolve().with_name(f"{folder.name}-serial-runtime.o")
+
+
 @dataclass(frozen=True)
 class Compiler:
     """One binary's compilers and flags, at work in a folder that lies beside src/."""
@@ -91,7 +95,7 @@ class Compiler:
         if not source:
             return Steps()
         command = [self.paths["c"], "-O2", "-fPIC", "-c", f"../src/harness/{source}"]
-        return self._run(command, SERIAL_RUNTIME)
+        return self._run(command, str(serial_runtime_object(self.folder)))
 
     def probe(self) -> Steps:
         """Build the smallest program: if that fails too, the fault is the toolchain's."""

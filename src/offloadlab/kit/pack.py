@@ -35,6 +35,10 @@ class Companion:
     variable: str
     path: Path
 
+    @property
+    def path_in_kit(self) -> str:
+        return f"companions/{self.variable}"
+
 
 @dataclass(frozen=True)
 class Contents:
@@ -67,13 +71,14 @@ def write_kit(output: Path, contents: Contents) -> dict[str, Build]:
     if plans[0]["gpu"]["arch"] and str(FETCHED / "cuda/bin") in folders:
         install_cuda()
     with tempfile.TemporaryDirectory() as scratch:
-        files, file_variables = _companions(contents)
+        files: dict[str, Path] = {}
         built: dict[str, Build] = {}
         for plan in plans:
             print(f"Building {plan['program']}", flush=True)
             builds = Path(scratch, plan["program"])
             manifest = build_plan(plan, builds, len(os.sched_getaffinity(0)))
             # A toolchain's own libraries take the place of a companion's.
+            files = _companion_files(contents.companions, plan, manifest) | files
             files |= _files(plan, manifest, builds)
             built |= manifest["builds"]
         _show_builds(plans, built)
@@ -84,7 +89,7 @@ def write_kit(output: Path, contents: Contents) -> dict[str, Build]:
             # The node needs no sources.
             "plans": [plan | {"files": {}} for plan in plans],
             "steps": contents.steps,
-            "file_variables": file_variables,
+            "file_variables": {each.variable: each.path_in_kit for each in contents.companions},
             "claims": {name: _as_json(claim) for name, claim in contents.claims.items()},
         }
         write_archive(output, files, index)
@@ -108,16 +113,19 @@ def _as_json(claim: Claim) -> dict[str, object]:
     return {"statement": claim.statement, "tests": tests}
 
 
-def _companions(contents: Contents) -> tuple[dict[str, Path], dict[str, str]]:
-    """Their files by their paths in the kit, and the path that each variable is set to."""
-    toolchains = {name: it for plan in contents.plans for name, it in plan["toolchains"].items()}
-    files, variables = {}, {}
-    for each in contents.companions:
-        variables[each.variable] = f"companions/{each.variable}"
-        files[variables[each.variable]] = each.path
-        libraries = needed_libraries({each.path}, toolchains[each.toolchain])
+def _companion_files(
+    companions: list[Companion], plan: Plan, manifest: Manifest
+) -> dict[str, Path]:
+    runtimes = {
+        plan["binaries"][name]["toolchain"]: it for name, it in manifest["runtimes"].items()
+    }
+    files = {}
+    for each in (each for each in companions if each.toolchain in runtimes):
+        toolchain = plan["toolchains"][each.toolchain]
+        libraries = needed_libraries({each.path: runtimes[each.toolchain]}, toolchain)
+        files[each.path_in_kit] = each.path
         files |= {f"libraries/{each.toolchain}/{name}": path for name, path in libraries.items()}
-    return files, variables
+    return files
 
 
 def _files(plan: Plan, manifest: Manifest, builds: Path) -> dict[str, Path]:

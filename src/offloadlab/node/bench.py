@@ -18,7 +18,7 @@ from offloadlab.node.files import read_json
 from offloadlab.node.formats import Case, Identity, Manifest, Plan
 from offloadlab.node.gpu import FoundGpu, find_gpu, memory_problem
 from offloadlab.node.identify import identify_toolchain, same_compiler
-from offloadlab.node.launcher import NoAnswer, ask_threads
+from offloadlab.node.launcher import Threads, ask_launcher
 from offloadlab.node.options import Settled, settle
 from offloadlab.node.originals import launch_folder, make_folders, needed_to_launch
 from offloadlab.node.outcome import judge_application
@@ -52,8 +52,7 @@ class Bench:
         self.deadline = self.longest_launch = float("inf")
         # By binary.
         self._environments: dict[str, dict[str, str]] = {}
-        self._toolchain_problems: dict[str, str] = {}
-        self._launcher_threads: dict[str, int] = {}
+        self._module_problems: dict[str, str] = {}
         self._compilers_here: dict[str, dict[str, Identity]] = {}
         self._gpus: dict[str, FoundGpu] = {}
         for name in plan["toolchains"]:
@@ -71,7 +70,7 @@ class Bench:
         try:
             environment = toolchain_environment(toolchain)
         except ModuleError as error:
-            self._toolchain_problems[name] = str(error)
+            self._module_problems[name] = str(error)
             return
         for binary, runtime in self.manifest["runtimes"].items():
             if self.plan["binaries"][binary]["toolchain"] == name:
@@ -81,13 +80,6 @@ class Bench:
         built = any(builds[case["case_id"]]["status"] == "ok" for case in cases)
         if built and not in_kit:
             self._compilers_here[name] = identify_toolchain(toolchain, self.plan["families"])
-        if built and self.plan["launcher"] and not self.plan["host_threads"]:
-            try:
-                threads = ask_threads(self.plan["launcher"], environment, self.builds)
-                self._launcher_threads[name] = threads
-            except NoAnswer as error:
-                self._toolchain_problems[name] = str(error)
-                return
         if built and toolchain["device"] == "gpu":
             # A kit's libraries are for its programs, not for this machine's Python.
             asking = os.environ if in_kit else environment
@@ -101,8 +93,8 @@ class Bench:
         build, toolchain = self.manifest["builds"][case["case_id"]], case["toolchain"]
         if build["status"] != "ok":
             return Verdict(build["status"], build["reason"])
-        if toolchain in self._toolchain_problems:
-            return Verdict("not_run", self._toolchain_problems[toolchain])
+        if toolchain in self._module_problems:
+            return Verdict("not_run", self._module_problems[toolchain])
         if self._in_kit and case["run"] and case["run"]["mpi"]:
             return Verdict("unsupported", "a kit has no launcher to start MPI ranks")
         if self._absent:
@@ -112,6 +104,8 @@ class Bench:
         if not here["problem"] and not same_compiler(here, built_by):
             versions = f"{built_by['version']} built it, but the node has {here['version']}"
             return Verdict("not_run", f"{versions}: run again, or set slurm.build_on to node")
+        if problem := self._threads(case).problem:
+            return Verdict("not_run", problem)
         if case["device"] != "gpu":
             return None
         found = self._gpus[toolchain]
@@ -139,17 +133,24 @@ class Bench:
         arguments += [f"memory={case['memory']}"] * (case["memory"] in ("managed", "zero-copy"))
         return [*self.plan["launcher"], *wrapper, f"./{executable}", *arguments]
 
-    def _host_threads(self, case: Case) -> int:
-        bound = min(self._cores, len(self.binding(case).cpus))
-        return self.plan["host_threads"] or self._launcher_threads.get(case["toolchain"], bound)
+    def _threads(self, case: Case) -> Threads:
+        if self.plan["host_threads"]:
+            return Threads(self.plan["host_threads"])
+        if self.plan["launcher"]:
+            # With the case's own variables, which may tell the launcher how to place ranks.
+            return ask_launcher(self.plan["launcher"], self._environment(case, {}), self.builds)
+        return Threads(min(self._cores, len(self.binding(case).cpus)))
 
     def environment(self, case: Case) -> dict[str, str]:
+        # Set on purpose: Snakemake would leave it at its own idea of the job's size.
+        return self._environment(case, {"OMP_NUM_THREADS": str(self._threads(case).count)})
+
+    def _environment(self, case: Case, defaults: dict[str, str]) -> dict[str, str]:
         inherited = self._environments[case["binary"]]
         unset = self.plan["runtime"]["unset"]
         environment = {
             **{name: value for name, value in inherited.items() if name not in unset},
-            # Set on purpose: Snakemake would leave it at its own idea of the job's size.
-            "OMP_NUM_THREADS": str(self._host_threads(case)),
+            **defaults,
             **self.settled(case).env,
             **{name: inherited[name] for name in self.plan["toolchains"][case["toolchain"]]["env"]},
             **{name: _filled(value, case) for name, value in case["env"].items()},

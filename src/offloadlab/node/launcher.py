@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -20,8 +21,11 @@ ANSWER = re.compile(r"offloadlab cores: host=(\S*) slurm=(\d*) Cpus_allowed_list
 TIMEOUT_SECONDS = 120
 
 
-class NoAnswer(Exception):
-    """Why the launcher's share of cores is not known."""
+@dataclass(frozen=True)
+class Threads:
+    count: int = 0
+    # Why the count is not known.
+    problem: str = ""
 
 
 @dataclass(frozen=True)
@@ -32,19 +36,26 @@ class Rank:
     cpus_per_task: int | None = None
 
 
-def ask_threads(launcher: Sequence[str], environment: Mapping[str, str], folder: Path) -> int:
-    done = process.run([*launcher, "sh", "-c", QUESTION], environment, TIMEOUT_SECONDS, folder)
+def ask_launcher(launcher: Sequence[str], environment: Mapping[str, str], folder: Path) -> Threads:
+    return _ask_once(tuple(launcher), tuple(sorted(environment.items())), folder)
+
+
+@functools.cache
+def _ask_once(
+    launcher: tuple[str, ...], variables: tuple[tuple[str, str], ...], folder: Path
+) -> Threads:
+    done = process.run([*launcher, "sh", "-c", QUESTION], dict(variables), TIMEOUT_SECONDS, folder)
     ranks = [
         Rank(host, cpu_set(cpus), int(cpus_per_task) if cpus_per_task else None)
         for host, cpus_per_task, cpus in ANSWER.findall(done.output)
     ]
     if not ranks:
         cause = telling_line(done.output).removeprefix("error: ") or done.ending
-        raise NoAnswer(
-            f"the launcher did not start a shell to count its cores ({cause}):"
+        return Threads(
+            problem=f"the launcher did not start a shell to count its cores ({cause}):"
             " mend it, or give the site its host_threads"
         )
-    return threads_for_each(ranks)
+    return Threads(threads_for_each(ranks))
 
 
 def threads_for_each(ranks: Sequence[Rank]) -> int:

@@ -21,7 +21,11 @@ from offloadlab.node.identify import identify_toolchain
 from offloadlab.plan.plans import family_signatures, node_toolchain
 
 # Where to look: on PATH alone, and among what `offloadlab setup` fetched.
-SEARCHES = {"": [], "fetched-": ["{fetched}/cuda/bin", "{fetched}/bin"]}
+SEARCHES = [
+    ("", []),
+    ("fetched-", ["{fetched}/cuda/bin", "{fetched}/bin"]),
+    ("fetched-", ["{fetched}/intel/bin"]),
+]
 
 
 def write_site_file(name: str) -> Path:
@@ -52,7 +56,7 @@ def _toolchains(
     families: dict[str, Family], vendor: str | None
 ) -> Iterator[tuple[str, dict[str, Any]]]:
     seen: set[tuple[str, ...]] = set()
-    for prefix, search in SEARCHES.items():
+    for prefix, search in SEARCHES:
         for name, family in families.items():
             found = _usable(name, families, search)
             paths = tuple(found.values())

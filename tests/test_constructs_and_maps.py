@@ -132,7 +132,7 @@ def test_derived_types_on_the_host(lab, measure):
 def test_derived_types_on_gccs_device(lab, measure, gcc_device):
     faults = {
         "no-upload": ("nested", "update to(left, right)", "update to(left)"),
-        "no-download": ("nested", "!$omp target update from(mean)", ""),
+        "no-download": ("nested", "!$omp target update from(mean) if(has_two_copies)", ""),
         "zeroed": ("reduction", "sums = earlier", "sums = 0"),
     }
     plant(lab, "derived-types", faults)

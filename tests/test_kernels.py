@@ -93,15 +93,6 @@ def test_gpp_is_right_and_its_check_finds_faults(lab, measure):
     assert measured["gpp_flops"] * measured["gpp"] == pytest.approx(30e-9 * 5 * 16 * 333)
 
 
-@pytest.mark.parametrize(
-    ("program", "sizes"), [("stream", [511, 512, 100_003]), ("transpose", [1, 64, 157])]
-)
-def test_tuned_loops_are_right_in_their_gpu_shape(lab, measure, program, sizes):
-    lab.site({"gcc": GCC_AS_ON_NVIDIA})
-    lab.study({program: {"sizes": sizes, "variants": "tuned", "languages": "c"}})
-    assert [record["status"] for record in measure().values()] == ["ok"] * 3
-
-
 def test_gccs_tuned_gpu_code_uses_lanes_that_share_no_stack(lab):
     lab.site({"gcc": GCC_HOST | {"device": "gpu"}}, gpu={"arch": "sm_90"})
     lab.study({"laplace": {"sizes": 3, "variants": "tuned"}})

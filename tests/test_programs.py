@@ -22,7 +22,7 @@ GCC_GPU = GCC_HOST | {"device": "gpu"}
     [
         ("setget", [1, 2**20 + 3], 15),
         ("stream", [1, 7, 100_003], 26),
-        ("transpose", [1, 32, 77], 17),
+        ("transpose", [1, 32, 77], 19),
     ],
 )
 def test_every_variant_is_right_at_awkward_sizes(lab, measure, program, sizes, runnable):
@@ -46,7 +46,7 @@ PLANTS = {
         "c/implicit.c": ("b[i] = a[i]", "b[i] = a[n - 1 - i]"),
         "c/directed.c": ("map(tofrom : b[0 : n])", "map(from : b[0 : n])"),
         "c/resident.c": ("map(from : a[0 : n])", "map(alloc : a[0 : n])"),
-        "c/pipelined.c": ("map(always, from :", "map(from :"),
+        "c/pipelined.c": ("update from(a[0 : n])", "update from(a[0 : n - 1])"),
         "fortran/implicit.F90": ("b(i) = a(i)", "b(i) = a(n + 1 - i)"),
         "fortran/directed.F90": ("do i = 1, n", "do i = 1, n - 1"),
     },

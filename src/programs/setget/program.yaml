@@ -39,6 +39,8 @@ variants:
     description: a is pinned, and goes through in chunks whose copies and kernels overlap
     tuning: flat-loops
     defines: [MEMORY_PINNED]
+    parameters:
+      candidate: {description: "its chunks, and how many are under way", default: 1, largest: 5}
     sources: {c: c/pipelined.c}
     metrics:
       set_through_get: {description: "the three steps of every chunk, with their copies"}

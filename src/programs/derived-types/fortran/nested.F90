@@ -64,12 +64,14 @@ contains
     type(flow), intent(inout) :: state
     real(dp), pointer, contiguous :: left(:), right(:), mean(:)
     integer(i8) :: i
+    logical :: has_two_copies
 
+    has_two_copies = arrays_are_device_copies() == 0
     left => state%left%values
     right => state%right%values
     mean => state%mean%values
 
-    !$omp target update to(left, right)
+    !$omp target update to(left, right) if(has_two_copies)
     call lap("update_to")
 
     ! Implicitly tofrom, but only the three pointers' descriptors move.
@@ -82,7 +84,7 @@ contains
     call report_value("stale_before_update", count(mean == old, kind=i8) / real(n, dp), "fraction")
     call lap("count_stale")
 
-    !$omp target update from(mean)
+    !$omp target update from(mean) if(has_two_copies)
     call lap("update_from")
   end subroutine average
 

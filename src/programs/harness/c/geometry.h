@@ -24,8 +24,10 @@
 
 // The combined construct. By default Clang deals a loop out in chunks of one iteration a thread,
 // and the whole team reduces after every chunk. On a GPU it makes nothing of simd but a warning.
+// Don't add schedule(static, 1): a GPU has it already, and on a CPU a team of one thread then skips
+// iterations.
 #if defined(SET_GEOMETRY) && defined(__clang__)
-#define COMBINED target teams distribute parallel for dist_schedule(static) schedule(static, 1)
+#define COMBINED target teams distribute parallel for dist_schedule(static)
 #else
 #define COMBINED target teams distribute parallel for simd
 #endif

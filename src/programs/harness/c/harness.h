@@ -57,6 +57,8 @@ void read_back(const void *array, int64_t bytes);
 
 // For the argument `memory=managed` or `memory=zero-copy`.
 void choose_memory(const char *name);
+// 1 if each array is its own device copy, as under those two. GCC refuses to update such an array.
+int arrays_are_device_copies(void);
 // Memory of the variant's kind. No page of it is touched.
 void *allocate_array(int64_t count, int64_t item_bytes);
 // Host memory that maps copy at the link's full speed.

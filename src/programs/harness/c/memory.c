@@ -21,6 +21,10 @@ void choose_memory(const char *name) {
     refuse("the memory to choose is managed or zero-copy");
 }
 
+int arrays_are_device_copies(void) {
+  return mode != SYSTEM;
+}
+
 int64_t allocated_bytes(void) {
   return allocated;
 }

@@ -14,6 +14,7 @@ module harness
   public :: read_arguments, problem_size, input_seed, variant_function
   public :: start_device, allocate_array, read_back, lap, lap_pass, report_passes, report_check
   public :: refuse, parameter_value, lap_work, report_value, expect_copies, candidate_number
+  public :: arrays_are_device_copies
 
   integer, parameter :: passes = 11
 
@@ -37,6 +38,10 @@ module harness
       import :: c_int
       integer(c_int), value :: count
     end function candidate_number
+
+    integer(c_int) function arrays_are_device_copies() bind(C)
+      import :: c_int
+    end function arrays_are_device_copies
 
     integer(i8) function problem_size() bind(C)
       import :: i8

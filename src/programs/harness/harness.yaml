@@ -17,6 +17,9 @@ options:
     link_flags: ["-Wl,--export-dynamic", -ldl, -lm]
   - when: {language: cuda}
     link_flags: [-Xlinker, --export-dynamic, -ldl, -lm]
+  # The host's threads write and check the arrays, as they do for the OpenMP variants.
+  - when: {language: cuda, vendor: nvidia}
+    flags: [-Xcompiler, -fopenmp]
   - when: {vendor: amd}
     flags: [-DGPU_AMD]
   - when: {vendor: nvidia}

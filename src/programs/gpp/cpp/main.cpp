@@ -53,7 +53,9 @@ static Answer factorised_sum(GPP_PARAMETERS, double frequency) {
       band_sizes += size_of(term);
     }
     for (int64_t j = 0; j < waves; j++) {
-      const auto term = standard(E[p * waves + j]) / (frequency - standard(W[p * waves + j]));
+      // Dividing by a complex number would be a slow library call.
+      const auto gap = frequency - standard(W[p * waves + j]);
+      const auto term = standard(E[p * waves + j]) * conj(gap) / norm(gap);
       over_waves += term;
       wave_sizes += size_of(term);
     }

@@ -22,6 +22,7 @@ void measure_copy_ceiling(int64_t count) {
   from_device(copy, device_target, count);
   lap("download");
   int64_t wrong = 0;
+#pragma omp parallel for reduction(+ : wrong)
   for (int64_t i = 0; i < count; i++)
     wrong += differs(copy[i], input_value(i, seed), 0);
   report_check(wrong, count);

@@ -81,22 +81,49 @@ static void run_passes(int64_t n, double *a, double *b, double largest[PASSES],
   lap("download");
 }
 
+// No sine exceeds 1, which bounds each row. Few rows can beat the largest so far, and only those
+// are searched.
+static double largest_of_modes(const Solution *solution, const double heights[MODES]) {
+  double largest = 0;
+  for (int64_t y = 1; y < solution->n - 1; y++) {
+    double bound = 0;
+    for (int mode = 0; mode < MODES; mode++)
+      bound += fabs(heights[mode] * solution->sines[mode][1][y]);
+    if (bound > largest)
+      for (int64_t x = 1; x < solution->n - 1; x++) {
+        const double size = fabs(modes_at(solution, heights, x, y));
+        largest = LARGER(largest, size);
+      }
+  }
+  return largest;
+}
+
+// The square of a sum of modes is a sum over pairs of them. Over the grid, each pair adds up to a
+// sum along x times a sum along y.
+static double sum_of_squared_modes(const Solution *solution, const double heights[MODES]) {
+  double sum = 0;
+  for (int one = 0; one < MODES; one++)
+    for (int other = 0; other < MODES; other++) {
+      double along[2] = {0, 0};
+      for (int axis = 0; axis < 2; axis++)
+        for (int64_t i = 1; i < solution->n - 1; i++)
+          along[axis] += solution->sines[one][axis][i] * solution->sines[other][axis][i];
+      sum += heights[one] * heights[other] * along[0] * along[1];
+    }
+  // Rounding could take a sum near zero below it.
+  return fabs(sum);
+}
+
 static int count_wrong_reductions(const Solution *solution, int pass, double largest, double sum) {
   const int64_t n = solution->n;
   const double (*heights)[MODES] = solution->heights + 3 * pass;
-  double first[MODES], second[MODES], true_largest = 0, true_sum = 0;
+  double first[MODES], second[MODES];
   for (int mode = 0; mode < MODES; mode++) {
     first[mode] = heights[1][mode] - heights[0][mode];
     second[mode] = heights[2][mode] - heights[1][mode];
   }
-#pragma omp parallel for reduction(max : true_largest) reduction(+ : true_sum)
-  for (int64_t y = 1; y < n - 1; y++)
-    for (int64_t x = 1; x < n - 1; x++) {
-      const double size = fabs(modes_at(solution, first, x, y));
-      const double change = modes_at(solution, second, x, y);
-      true_largest = LARGER(true_largest, size);
-      true_sum += change * change;
-    }
+  const double true_largest = largest_of_modes(solution, first);
+  const double true_sum = sum_of_squared_modes(solution, second);
   // Each change may be off by two roundings, and adding n² squares loses about n epsilons.
   const double spread = 2 * ROUNDING * n;
   const double sum_bound = spread * (2 * sqrt(true_sum) + spread) + 16 * n * DBL_EPSILON * true_sum;

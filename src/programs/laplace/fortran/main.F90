@@ -158,22 +158,40 @@ contains
     is_off = merge(1_i8, differs(value, value, 0.0_dp), abs(value - expected) > bound)
   end function is_off
 
+  pure real(dp) function largest_of_modes(weights) result(found)
+    real(dp), intent(in) :: weights(modes)
+    integer(i8) :: x, y
+    found = 0
+    do y = 2, n - 1
+      if (sum(abs(weights * sines(y, 2, :))) <= found) cycle
+      do x = 2, n - 1
+        found = max(found, abs(modes_at(weights, x, y)))
+      end do
+    end do
+  end function largest_of_modes
+
+  pure real(dp) function sum_of_squared_modes(weights) result(total)
+    real(dp), intent(in) :: weights(modes)
+    integer :: one, other
+    total = 0
+    do one = 1, modes
+      do other = 1, modes
+        total = total + weights(one) * weights(other) &
+                * dot_product(sines(2:n - 1, 1, one), sines(2:n - 1, 1, other)) &
+                * dot_product(sines(2:n - 1, 2, one), sines(2:n - 1, 2, other))
+      end do
+    end do
+    total = abs(total)
+  end function sum_of_squared_modes
+
   integer(i8) function count_wrong_reductions(pass)
     integer, intent(in) :: pass
     real(dp) :: first(modes), second(modes), true_largest, true_sum, spread, sum_bound
-    integer(i8) :: x, y
 
     first = heights(:, 3 * pass - 2) - heights(:, 3 * pass - 3)
     second = heights(:, 3 * pass - 1) - heights(:, 3 * pass - 2)
-    true_largest = 0
-    true_sum = 0
-    !$omp parallel do private(x) reduction(max: true_largest) reduction(+: true_sum)
-    do y = 2, n - 1
-      do x = 2, n - 1
-        true_largest = max(true_largest, abs(modes_at(first, x, y)))
-        true_sum = true_sum + modes_at(second, x, y)**2
-      end do
-    end do
+    true_largest = largest_of_modes(first)
+    true_sum = sum_of_squared_modes(second)
     spread = 2 * rounding * n
     sum_bound = spread * (2 * sqrt(true_sum) + spread) + 16 * n * epsilon(1.0_dp) * true_sum
     count_wrong_reductions = is_off(largest(pass), true_largest, 2 * rounding) &

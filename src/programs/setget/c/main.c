@@ -29,6 +29,7 @@ int main(int argc, char **argv) {
   lap("read_back");
 
   int64_t wrong = 0;
+#pragma omp parallel for reduction(+ : wrong)
   for (int64_t i = 0; i < n; i++)
     wrong += differs(a[i], 2 * input_value(i, seed) + (reuse - 1) * STEP, 0);
   report_check(wrong, n);

@@ -41,6 +41,7 @@ program setget
   call lap("read_back")
 
   wrong = 0
+  !$omp parallel do reduction(+: wrong)
   do i = 1, n
     wrong = wrong + differs(real(a(i), dp), 2 * input_value(i, seed) + (reuse - 1) * step, 0.0_dp)
   end do

@@ -44,6 +44,7 @@ static void run_passes(int64_t n, double *a, double *b, double *c, double dots[P
 // Summed in blocks, so that its own rounding stays far below the tolerance.
 static double input_sum_of_squares(int64_t n, int64_t seed) {
   double total = 0;
+#pragma omp parallel for reduction(+ : total)
   for (int64_t first = 0; first < n; first += 4096) {
     double block = 0;
     for (int64_t i = first; i < n && i < first + 4096; i++)

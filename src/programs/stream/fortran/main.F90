@@ -125,6 +125,7 @@ contains
     real(dp) :: part
     integer(i8) :: first, j
     total = 0
+    !$omp parallel do private(part, j) reduction(+: total)
     do first = 1, n, 4096
       part = 0
       do j = first, min(n, first + 4095)

@@ -3,6 +3,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
+from offloadlab.advice.advise import advise
 from offloadlab.node.spellings import read_spellings
 from offloadlab.traces.logs import read_text
 
@@ -93,3 +94,21 @@ def test_the_source_is_read_only_at_a_declared_name_or_a_whole_item_of_a_clause(
     others += [flang + at(3, "four"), flang + "9;1;;", f";{tmp_path};unknown;1;1;;"]
     others += [ifx + at(3, "four"), ifx + at(4, "six"), ifx + at(4, "ive")]
     assert read_spellings([*expected, *others]) == expected
+
+
+def test_a_program_in_two_languages_is_advised_in_each_kernels_own():
+    says = "omptarget --> "
+    log = "".join(
+        f"{says}Entering target region for device 0\n"
+        f"{says}Entry  0: Base={host}, Begin={host}, Size=4000, Type=0x23, Name={name}\n"
+        f"{says}Moving 4000 bytes (hst:{host}) -> (tgt:0x9000)\n"
+        f"{says}Launching target execution __omp_offloading_1_2_{function}_l3 with pointer\n"
+        f"{says}Moving 4000 bytes (tgt:0x9000) -> (hst:{host})\n"
+        for function, name, host in [("m_mp_f_", "B_data", "0x1000"), ("_Z1g", "c[0:n]", "0x3000")]
+        * 3
+    )
+    trace = read_text(log)
+    assert trace.language is None
+    advice = {each.variable: each.advice for each in advise(trace).findings}
+    assert "`!$omp target enter data map(to: b)`" in advice["b"]
+    assert "`#pragma omp target enter data map(to: c[0:n])`" in advice["c"]

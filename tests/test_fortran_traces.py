@@ -195,6 +195,8 @@ def test_what_is_mapped_implicitly_is_named_where_that_can_be_known(traced):
     assert "List them in a map clause" in by_flang.notes[0]
     assert payload(traced("flang", "implicit", "48")) == payload(by_flang)
     assert payload(traced("ifx", "implicit", "59")) == payload(by_ifx)
+    # `world` begins with a descriptor, and is of a size that one could have.
+    assert payload(traced("ifx", "implicit", "debug")) == payload(by_ifx)
 
 
 def test_a_name_is_not_taken_from_a_source_that_has_changed(tmp_path):

@@ -89,7 +89,7 @@ class Allocations:
 
     def _describe_unused(self, chosen: Numbers, members: Numbers) -> Finding:
         rows = self.alloc[chosen[members]]
-        name = Source(self.events, self.events.file[rows[0]]).name(rows[0])
+        name = Source(self.events, self.events.file[rows[0]], rows[0]).name(rows[0])
         advice = (
             f"No kernel or copy uses {name} on the device. Remove its allocation and release, "
             f"which gives back {self.events.bytes[rows[0]]:,} bytes."
@@ -104,7 +104,7 @@ class Allocations:
     def _describe_repeated(self, chosen: Numbers, members: Numbers) -> Finding:
         mappings = chosen[members]
         rows, row = self.alloc[mappings], self.alloc[mappings[0]]
-        source = Source(self.events, self.events.file[row])
+        source = Source(self.events, self.events.file[row], row)
         name = source.name(row)
         advice = f"The device allocates and frees {name} {times(len(rows))}. "
         if self.events.has("construct", "api")[row]:

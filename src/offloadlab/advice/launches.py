@@ -28,7 +28,7 @@ def one_team_findings(history: History) -> Iterator[Finding]:
 
     def describe(members: Numbers) -> Finding:
         own = rows[members]
-        loop = Source(events, events.file[own[0]]).parallel_loop()
+        loop = Source(events, events.file[own[0]], own[0]).parallel_loop()
         advice = (
             f"This kernel ran {times(len(own))} with a single team, which occupies one of the "
             f"device's many multiprocessors. Share its loop out with {loop}."

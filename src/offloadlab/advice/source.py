@@ -3,8 +3,11 @@
 from dataclasses import dataclass
 from pathlib import PurePath
 
+import numpy as np
+
 from offloadlab.advice.columns import Columns, word
 from offloadlab.advice.grouping import NONE
+from offloadlab.traces.languages import has_fortran
 
 # What to do, in OpenMP and in OpenACC.
 DIRECTIVES = {
@@ -24,10 +27,11 @@ CLAUSES = {
 
 @dataclass(frozen=True)
 class Source:
-    """Seen from one finding's file."""
+    """Seen from one finding's file, and the first of its events."""
 
     events: Columns
     file: int
+    row: int
 
     @property
     def path(self) -> str | None:
@@ -72,7 +76,13 @@ class Source:
     def _fortran(self) -> bool:
         if suffix := PurePath(self.path or "").suffix.lower():
             return suffix.startswith(".f") or suffix == ".cuf"
-        return self.events.trace.language == "fortran"
+        if self.events.trace.language:
+            return self.events.trace.language == "fortran"
+        # The program may be in two languages, so go by the kernel that the event is for.
+        row = np.array([self.row])
+        [launch] = self.events.nearest_launch(row, ahead=self.events.upload[row]).tolist()
+        kernel = self.events.trace.events["kernel"][launch].as_py() if launch != NONE else None
+        return has_fortran((), [kernel or ""])
 
     @property
     def _sentinel(self) -> str:

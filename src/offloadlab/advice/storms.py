@@ -29,7 +29,7 @@ def storm_findings(waste: Waste) -> Iterator[Finding]:
 
     def describe(members: Numbers) -> Finding:
         own, row = rows[members], rows[members[0]]
-        source = Source(events, events.file[row])
+        source = Source(events, events.file[row], row)
         action = "upload" if events.upload[row] else "download"
         advice = (
             f"{len(own):,} {action}s average {events.bytes[own].mean():,.0f} bytes, with no kernel "

@@ -27,7 +27,7 @@ class Wording:
         self.span = where(h.array == array)
         self.first, self.last = int(self.span[0]), int(self.span[-1])
         self.row = h.row[copies[0]]
-        self.source = Source(h.events, h.file[copies[0]])
+        self.source = Source(h.events, h.file[copies[0]], self.row)
         self.name = self.source.name(self.row)
         renamed = self.span[1:][h.renamed[self.span[1:]]]
         named = h.row[np.concatenate([copies[:1], renamed - 1, renamed])]

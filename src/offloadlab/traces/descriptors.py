@@ -23,10 +23,15 @@ POINTER = 8
 DIMENSION, LARGEST = 24, 48 + 24 * 31
 # What Flang adds for an array of a derived type.
 ADDENDUM = 16
+# The least that ifx has for a polymorphic variable.
+POLYMORPHIC = 128
 
 
 def has_size_of_descriptor(size: Column) -> Column:
-    return (size >= DIMENSION) & (size <= LARGEST) & np.isin(size % DIMENSION, (0, ADDENDUM))
+    rest = size % DIMENSION
+    plain = (size >= DIMENSION) & ((rest == 0) | (rest == ADDENDUM))
+    polymorphic = (size >= POLYMORPHIC) & (rest == POLYMORPHIC % DIMENSION)
+    return np.asarray((plain | polymorphic) & (size <= LARGEST))
 
 
 def mark_descriptors(rows: Rows) -> None:

@@ -148,8 +148,9 @@ def name_variables(rows: Rows, spellings: Mapping[str, str]) -> None:
     same = (rows["line"], rows["host_address"], rows["bytes"])
     earlier = latest(components & allocs & rows.has("variable"), *same)
     rows.inherit("variable", components & allocs, earlier)
+    # An array of a derived type may be copied a component at a time, from within its mapping.
     mapping = latest(allocs, rows["device_address"] - rows["host_address"])
-    rows.inherit("variable", components & rows.are("copy"), mapping)
+    rows.inherit("variable", (components | arrays) & rows.are("copy"), mapping)
 
 
 def _as_written(name: str) -> str:

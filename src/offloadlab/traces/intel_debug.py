@@ -64,13 +64,12 @@ def _finish(rows: Rows, facts: Facts) -> Rows:
     in_c = {name for name in functions if name.startswith("_Z")}
     is_fortran = has_fortran((), rows.words_of("kernel").values()) or ifx.made_these(names)
     is_fortran |= any(name.endswith("_") for name in functions - in_c)
-    if is_fortran and not in_c:
-        facts.language = "fortran"
     if rows.are("map").any():
         if is_fortran or not in_c:
             _mark_descriptors(rows)
         _join_entries(rows)
     if is_fortran:
+        facts.language = "fortran"
         facts.notes += ifx.name_variables(rows, rows.are("map"), {})
         mark_holders(rows)
     context.mark_payload(rows)
@@ -93,15 +92,20 @@ def _join_entries(rows: Rows) -> None:
 
 def _mark_descriptors(rows: Rows) -> None:
     """An array's entry has its descriptor as its base. ifx may copy that without its pointer."""
-    attaches = rows["map_type"] & MapType.POINTER_AND_OBJECT != 0
-    pointed = (rows.are("map") & attaches) | context.attach_items(rows)
-    for skipped in (0, POINTER):
+    maps, attaches = rows.are("map"), context.attach_items(rows)
+    pointed = attaches | (maps & (rows["map_type"] & MapType.POINTER_AND_OBJECT != 0))
+    # A structure may begin with a descriptor, so the size that is stated for that must match.
+    stated = np.where(attaches, rows["bytes"], NULL)
+    for skipped in (POINTER, 0):
+        size = rows["bytes"] + skipped
+        sized = has_size_of_descriptor(size) & ~pointed
         start = np.where(pointed, rows["base"], rows["host_address"] - skipped)
-        entries = np.maximum(
-            *(find(pointed, rows["region"], start) for find in (latest, following))
-        )
-        sized = has_size_of_descriptor(rows["bytes"] + skipped)
-        rows.mark(sized & ~pointed & (entries != NULL), role="descriptor")
+        if skipped:
+            bounds = following(maps & sized, rows["region"], start)
+            stated = np.where((stated == NULL) & (bounds != NULL), size[bounds], stated)
+        entry = np.maximum(*(find(pointed, rows["region"], start) for find in (latest, following)))
+        fits = (stated[entry] == NULL) | (stated[entry] == size)
+        rows.mark(sized & (entry != NULL) & fits, role="descriptor")
 
 
 FORMAT = LineFormat((b"omptarget --> ", b" RTL --> "), RULES, _finish)

@@ -25,6 +25,15 @@ def has_fortran(files: Collection[str], kernels: Collection[str]) -> bool:
     return "fortran" in languages_of_files(files) | set(map(_language_of_kernel, kernels))
 
 
+def has_c(files: Collection[str], kernels: Collection[str], variables: Collection[str]) -> bool:
+    """Or C++."""
+    return (
+        bool(languages_of_files(files) - {"fortran"})
+        or any(map(_MANGLED.search, kernels))
+        or any(name.endswith("]") for name in variables)
+    )
+
+
 def _language_of_kernel(kernel: str) -> str | None:
     if mangled := _MANGLED.search(kernel):
         # Intel writes `_Z4main`, or `_ZL5total` for a static function, in C too.

@@ -4,7 +4,7 @@ import numpy as np
 
 from offloadlab.traces import context, flang, ifx
 from offloadlab.traces.descriptors import mark_descriptors
-from offloadlab.traces.languages import has_fortran, languages_of_files
+from offloadlab.traces.languages import has_fortran
 from offloadlab.traces.model import DEVICE_ENVIRONMENT_BYTES, MapType
 from offloadlab.traces.rows import NULL, Column, Rows, following, latest
 from offloadlab.traces.scan import Facts, LineFormat, Rule
@@ -91,6 +91,7 @@ def _finish(rows: Rows, facts: Facts) -> Rows:
     if rows.are("region").any() and not facts.interleaved:
         _find_regions(rows, facts, unmapped, by_flang)
     if is_fortran:
+        facts.language = "fortran"
         _read_fortran(rows, facts, by_flang)
     context.mark_payload(rows)
     return rows
@@ -106,8 +107,6 @@ def _find_device_environments(rows: Rows) -> None:
 
 
 def _read_fortran(rows: Rows, facts: Facts, by_flang: bool) -> None:
-    if languages_of_files(rows.words_of("file").values()) <= {"fortran"}:
-        facts.language = "fortran"
     if by_flang:
         flang.find_files(rows)
         flang.name_from_tables(rows)

@@ -19,7 +19,7 @@ from offloadlab.traces import (
     nvhpc_time,
 )
 from offloadlab.traces.blocks import Block, blocks
-from offloadlab.traces.languages import language_of
+from offloadlab.traces.languages import has_c, language_of
 from offloadlab.traces.model import Remark, Trace, event_table
 from offloadlab.traces.rows import Rows, Vocabulary
 from offloadlab.traces.scan import Facts, Scanner
@@ -107,6 +107,8 @@ def _best_trace(readers: dict[str, Reader]) -> Trace | None:
     ]
     files, kernels = (rows.words_of(name).values() for name in ("file", "kernel"))
     facts.language = facts.language or language_of(files, kernels)
+    if facts.language == "fortran" and has_c(files, kernels, rows.words_of("variable").values()):
+        facts.language = None
     known = asdict(facts)
     known["notes"] = tuple(dict.fromkeys(facts.notes))
     return Trace(best, events=rows.table(), **known)

@@ -23,7 +23,7 @@ Run the program with one of these set, and keep its standard error (2> trace.log
   NVHPC              NVCOMPILER_ACC_NOTIFY=3
   Cray               CRAY_ACC_DEBUG=2
   Clang, Flang, AMD  LIBOMPTARGET_INFO=59, compiled with -g
-  Intel              LIBOMPTARGET_DEBUG=1
+  Intel              LIBOMPTARGET_INFO=59 or, in older releases, LIBOMPTARGET_DEBUG=1; with -g
   GCC                GOMP_DEBUG=1, which shows launches only
 Or let `offloadlab profile -- COMMAND` record it."""
 

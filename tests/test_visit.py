@@ -59,7 +59,7 @@ def test_the_searches_try_every_candidate_that_the_shipped_programs_have(planned
             if "candidate" in case["arguments"]:
                 place = case["program"], case["variant"]
                 tried.setdefault(place, set()).add(case["arguments"]["candidate"])
-    assert len(tried) >= 7
+    assert len(tried) >= 8
     for (program, variant), numbers in tried.items():
         shipped = load_program(ROOT / "src/programs" / program / "program.yaml")
         largest = shipped.parameters_of(variant)["candidate"].largest

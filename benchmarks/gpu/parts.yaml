@@ -15,7 +15,9 @@ seconds_a_launch:
   stream.*.268435456*: 3.5
   setget.implicit.*: 12
   setget.directed.*: 9
+  # Pinning 4 GB is slow.
   setget.zero-copy.*: 7.5
+  setget.pipelined.*: 6
   setget.*: 5
   stream.*: 1.8
   transpose.*.8192: 1.5

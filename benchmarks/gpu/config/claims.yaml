@@ -126,6 +126,6 @@ pipelined-setget:
       least_size: 1e9
       metric: set_through_get
       of: {variant: resident}
-      over: {variant: pipelined}
+      over: {variant: pipelined, best: pipelined}
       at_least: 8
       holds_for: some

@@ -33,7 +33,12 @@ programs:
     variants: [cuda, nominal-peak]
     sweeps:
       tuned: {<<: *six, variants: tuned}
-  setget: {sizes: [1e9], variants: [resident, pipelined], languages: c}
+  setget:
+    sizes: [1e9]
+    variants: [resident]
+    languages: c
+    sweeps:
+      pipelined: {<<: *eight, variants: pipelined, parameters: {candidate: [1, 2, 3, 4, 5]}}
 toolchains: [gcc-gpu, clang-gpu, nvcc]
 sampling: {max_samples: 12, precision: 0.01, budget_seconds: 60, timeout_seconds: 60}
 memory_mb: 24000

@@ -9,7 +9,7 @@ from pathlib import Path
 from unittest import mock
 
 import pytest
-from compilers import COMPILERS, FLANG_CPU
+from compilers import COMPILERS, FLANG_CPU, INTEL_CPU, needs_intel
 from lab import TESTS
 
 from offloadlab.advice.advise import advise
@@ -238,6 +238,26 @@ def test_a_program_that_may_not_run_on_the_host_is_not_said_to_have(traced):
     assert "MANDATORY does not let" in note
     [note] = profiled(program, no_device | {"OMP_TARGET_OFFLOAD": "DEFAULT"}).notes
     assert "ran on the host" in note
+
+
+def test_under_usm_flang_copies_descriptors_alone(tmp_path):
+    flang = COMPILERS["flang"]
+    flags = ["-g", "-fopenmp-force-usm"]
+    trace = profiled(flang.build(tmp_path / "usm", FORTRAN / "shapes.f90", flags=flags), flang.env)
+    assert payload(trace) == {}
+    assert Copies(trace).by_role()["descriptor"].h2d_count > 0
+
+
+@needs_intel
+def test_a_study_names_a_source_that_ifx_was_given_in_full(lab):
+    lab.write("code/shapes.f90", (FORTRAN / "shapes.f90").read_text())
+    build = 'mkdir build && cd build && {fc} "$OLDPWD/shapes.f90" -o shapes'
+    lab.write("programs/own/program.yaml", {"code": "../../code", "build": build})
+    lab.site({"intel": INTEL_CPU})
+    lab.study({"own": {"variants": "mapped"}})
+    lab.tabulate()
+    (file,) = {row["file"] for row in lab.table("advice")}
+    assert (lab.folder / file).samefile(next(lab.results.rglob("builds/*/code/shapes.f90")))
 
 
 def test_a_study_counts_arrays_and_descriptors_apart(lab):

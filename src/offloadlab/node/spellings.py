@@ -14,6 +14,8 @@ from pathlib import Path
 FORTRAN_FILE = r"(?i:.*\.(?:f|for|ftn|fpp|f\d\d|cuf))"
 _FLANG_UNNAMED = re.compile(r";(?P<file>[^;]*/[^;]*);unknown;(?P<line>\d+);(?P<column>\d+);;")
 _IFX_ITEM = re.compile(rf";[^;/]+;(?P<file>{FORTRAN_FILE});(?P<line>\d+);(?P<column>\d+);;")
+# An absolute path, or what a study's records make of one.
+_SECOND_PATH = re.compile(r"/(?=/|\./results/|~/)")
 _DIRECTIVE = re.compile(r"(?i)(?:\s*!|[c*])\$omp")
 _PART = r"\w+\s*(?:\((?:[^()]|\([^()]*\))*\))?"
 _CLAUSE_ITEM = re.compile(rf"{_PART}(?:\s*%\s*{_PART})*(?=\s*[,)])")
@@ -41,8 +43,8 @@ def read_spellings(names: list[str]) -> dict[str, str]:
 
 def true_path(path: str, names: list[str]) -> str:
     """Intel puts the build's folder before a directive's file, even if its path is absolute."""
-    _, doubled, rest = path.partition("//")
-    return f"/{rest}" if doubled and any(f";/{rest};" in name for name in names) else path
+    *folder, rest = _SECOND_PATH.split(path, maxsplit=1)
+    return rest if folder and any(f";{rest};" in name for name in names) else path
 
 
 def _lines(path: str) -> list[str]:

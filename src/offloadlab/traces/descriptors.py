@@ -11,7 +11,8 @@ uploads the array's device address from a buffer of its own. Flang maps an alloc
 
 So the last copy shows what the first two were, while an array of the same 40 bytes stays payload.
 ifx copies the descriptor in one piece, or its bounds after the attachment. From 2026 on, its
-attachment is the whole descriptor again.
+attachment is the whole descriptor again. Under USM there is nothing to attach: Flang copies the
+descriptor whole, and then its pointer again.
 """
 
 import numpy as np
@@ -41,7 +42,9 @@ def mark_descriptors(rows: Rows) -> None:
     places = np.flatnonzero(rows.are("copy") & addressed & (rows["bytes"] <= LARGEST))
     if len(places):
         names = ("direction", "role", "bytes", "variable", "host_address", "device_address")
-        copies = Rows({name: rows[name][places] for name in ("kind", *names)}, rows.vocabulary)
+        copies = Rows(
+            {name: rows[name][places] for name in ("kind", "region", *names)}, rows.vocabulary
+        )
         copies.columns["launches"] = np.cumsum(rows.are("launch"))[places]
         copies.columns["distance"] = distance[places]
         # Every copy within one mapping has the same distance between its two addresses.
@@ -63,6 +66,7 @@ def _mark_copies(copies: Rows, shows_mappings: bool) -> None:
 
     attached, found = _find_by_pointers(copies)
     attached |= in_place
+    found = np.append(found, _find_shared(copies))
     descriptors = _copies_of(copies, np.append(found, _identity(copies)[before[in_place]]))
     if shows_mappings:
         # A pointer is attached again when its array is mapped anew, or its structure is updated.
@@ -91,6 +95,15 @@ def _find_by_pointers(copies: Rows) -> tuple[Column, Column]:
             shown |= beside & same_mapping & adjacent
         found.append(_identity(copies, skipped)[near[shown]])
     return attached, np.concatenate(found)
+
+
+def _find_shared(copies: Rows) -> Column:
+    """The identities of the descriptors whose pointer one directive uploads twice in a row."""
+    size, uploads = copies["bytes"], copies.are("h2d", "direction")
+    shown = uploads[:-1] & has_size_of_descriptor(size[:-1]) & uploads[1:] & (size[1:] == POINTER)
+    for name in ("host_address", "device_address", "launches", "region"):
+        shown &= copies[name][:-1] == copies[name][1:]
+    return np.asarray(_identity(copies)[:-1][shown])
 
 
 def _copies_of(copies: Rows, known: Column) -> Column:

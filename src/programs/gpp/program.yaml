@@ -27,10 +27,11 @@ variants:
   tuned:
     description: each row's bands packed together first, and the compiler's flags for flat loops
     tuning: flat-loops
-    defines: [BUILT_APART]
+    defines: [BUILT_APART, HUGE_HOST_PAGES]
     parameters:
       candidate: {description: "its depth and geometry", default: 1, largest: 6}
     sources: {cpp: cpp/tuned.cpp}
   cuda:
     description: a CUDA kernel with each row's bands in shared memory
+    defines: [HUGE_HOST_PAGES]
     sources: {cuda: cuda/cuda.cu}

@@ -29,7 +29,7 @@ variants:
   tuned:
     description: a strip of rows for each thread, and the compiler's flags for flat loops
     tuning: flat-loops
-    defines: [BUILT_APART]
+    defines: [BUILT_APART, HUGE_HOST_PAGES]
     parameters:
       candidate: {description: "its depth, geometry and schedule", default: 1, largest: 8}
     sources: {c: c/tuned.c}
@@ -37,10 +37,12 @@ variants:
     description: CUDA kernels, with a strip of rows for each thread
     parameters:
       candidate: {description: "its strips and geometry", default: 1, largest: 6}
+    defines: [HUGE_HOST_PAGES]
     sources: {cuda: cuda/cuda.cu}
   device-memcpy:
     description: the driver's device-to-device copy
     standalone: true
+    defines: [HUGE_HOST_PAGES]
     sources: {cuda: c/memcpy.c}
     metrics: {memcpy_bandwidth: {description: steady passes of the copy}}
   host-parallel-for:

@@ -36,7 +36,7 @@ variants:
   tuned:
     description: several loads in flight, and the compiler's flags for flat loops
     tuning: flat-loops
-    defines: [BUILT_APART]
+    defines: [BUILT_APART, HUGE_HOST_PAGES]
     parameters:
       candidate: {description: "its depth, geometry and schedule", default: 1, largest: 8}
     sources: {c: c/tuned.c, fortran: fortran/tuned.F90}
@@ -44,10 +44,12 @@ variants:
     description: CUDA kernels
     parameters:
       candidate: {description: "its geometry", default: 1, largest: 4}
+    defines: [HUGE_HOST_PAGES]
     sources: {cuda: cuda/cuda.cu}
   device-memcpy:
     description: the driver's device-to-device copy
     standalone: true
+    defines: [HUGE_HOST_PAGES]
     sources: {cuda: c/memcpy.c}
     metrics: &memcpy {memcpy_bandwidth: {description: steady passes of the copy}}
   host-memcpy:

@@ -37,23 +37,25 @@ variants:
   tuned:
     description: tiles made by index arithmetic in one flat loop, and the compiler's flags for it
     tuning: flat-loops
-    defines: [BUILT_APART]
+    defines: [BUILT_APART, HUGE_HOST_PAGES]
     parameters:
       candidate: {description: "its depth, geometry and schedule", default: 1, largest: 8}
     sources: {c: c/tuned.c}
   tuned-tile:
     description: a team's shared tile in one parallel region, and the compiler's flags for it
     tuning: team-arrays
-    defines: [BUILT_APART]
+    defines: [BUILT_APART, HUGE_HOST_PAGES]
     parameters:
       candidate: {description: "its tile and geometry", default: 1, largest: 6}
     sources: {c: c/tuned_tile.c}
   cuda:
     description: a CUDA kernel with the tile in shared memory
+    defines: [HUGE_HOST_PAGES]
     sources: {cuda: cuda/cuda.cu}
   device-memcpy:
     description: the driver's device-to-device copy
     standalone: true
+    defines: [HUGE_HOST_PAGES]
     sources: {cuda: c/memcpy.c}
     metrics: &memcpy {memcpy_bandwidth: {description: steady passes of the copy}}
   host-memcpy:

@@ -7,11 +7,11 @@ metrics:
 variants:
   tuned:
     tuning: flat-loops
-    defines: [BUILT_APART]
+    defines: [BUILT_APART, HUGE_HOST_PAGES]
     parameters:
       candidate: {description: its depth and geometry, default: 1, largest: 6}
     sources: {cpp: cpp/tuned.cpp}
-  cuda: {sources: {cuda: cuda/cuda.cu}}
+  cuda: {defines: [HUGE_HOST_PAGES], sources: {cuda: cuda/cuda.cu}}
   nominal-peak:
     standalone: true
     sources: {cuda: cuda/nominal_peak.cu}

@@ -7,16 +7,18 @@ metrics:
 variants:
   tuned:
     tuning: flat-loops
-    defines: [BUILT_APART]
+    defines: [BUILT_APART, HUGE_HOST_PAGES]
     parameters:
       candidate: {description: "its depth, geometry and schedule", default: 1, largest: 8}
     sources: {c: tuned.c}
   cuda:
     parameters:
       candidate: {description: its geometry, default: 1, largest: 4}
+    defines: [HUGE_HOST_PAGES]
     sources: {cuda: cuda.cu}
   device-memcpy:
     standalone: true
+    defines: [HUGE_HOST_PAGES]
     sources: {cuda: memcpy.c}
     metrics: {memcpy_bandwidth: {description: steady passes of the copy}}
   babelstream:

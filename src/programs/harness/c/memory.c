@@ -7,6 +7,7 @@
 #include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
 // Only the shared modes call these, and a build for the host, OpenACC or CUDA may have neither.
 #pragma weak omp_get_default_device
@@ -113,6 +114,10 @@ static void *allocate_from_system(size_t bytes) {
     fprintf(stderr, "error: out of host memory for an array of %zu bytes\n", bytes);
     exit(EXIT_FAILURE);
   }
+#if defined(HUGE_HOST_PAGES) && (defined(GPU_NVIDIA) || defined(GPU_AMD))
+  // For a variant that is judged by its GPU kernels alone. Page faults are most of its host time.
+  madvise(array, bytes, MADV_HUGEPAGE);
+#endif
   return array;
 }
 

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import zipfile
+from dataclasses import fields
 from pathlib import Path
 
 import measure as measure_script
@@ -11,6 +12,9 @@ import parts
 import pytest
 from lab import GCC_HOST, ROOT, edit
 
+from offloadlab.analysis.claims import judge_claim
+from offloadlab.analysis.estimates import Estimate
+from offloadlab.analysis.outcomes import Outcome
 from offloadlab.config.program_file import load_program
 from offloadlab.errors import InputError
 
@@ -50,6 +54,52 @@ def test_every_target_is_judged_in_one_part_that_measures_all_its_sides(planned,
                 endings = [f".best-{sweep}" for sweep in side.best] or [f".{test.least_size}"]
                 own = [case["case_id"] for case in cases if case["variant"] in side.variant]
                 assert all(any(name.endswith(end) for name in own) for end in endings), side
+
+
+def made_up_outcome(case, rates):
+    """Every metric of the case is its variant's rate, or its inverse for a time."""
+    rate = rates[case["variant"]]
+    kernels = ("copy", "scale", "add", "triad", "dot")
+    times = ["set_through_get", *(f"{kernel}_fastest_pass" for kernel in kernels)]
+    speeds = [f"{kernel}_bandwidth" for kernel in (*kernels, "memcpy", "transpose", "max")]
+    values = dict.fromkeys([*speeds, "gpp_flops", "nominal_flops"], rate)
+    values |= dict.fromkeys(times, 1 / rate)
+    known = {**case, "status": "ok"}
+    return Outcome(
+        **{each.name: known.get(each.name, "") for each in fields(Outcome)[:-3]},
+        metrics={name: Estimate(value, (value, value)) for name, value in values.items()},
+        transfers={"h2d_bytes": 0, "d2h_bytes": 24 * case["size"]},
+    )
+
+
+@pytest.mark.parametrize(
+    ("changed", "missed"),
+    [
+        ({}, ""),
+        ({"device-memcpy": 106}, "cuda-stream"),
+        ({"device-memcpy": 118}, "cuda-stream cuda-grids"),
+        ({"tuned": 96.5}, "openmp-triad"),
+        ({"tuned": 89, "tuned-tile": 91, "babelstream": 1}, "openmp-triad openmp-dot"),
+        (
+            {"tuned": 84, "babelstream": 1},
+            "openmp-triad openmp-dot openmp-transpose openmp-laplace openmp-gpp",
+        ),
+        ({"babelstream": 50}, "twice-babelstream"),
+        ({"babelstream": 102}, "twice-babelstream never-behind-babelstream"),
+        ({"nominal-peak": 201}, "cuda-gpp"),
+        ({"pipelined": 7.9}, "pipelined-setget"),
+    ],
+)
+def test_each_target_holds_up_to_its_bound_and_no_further(planned, changed, missed):
+    rates = {"cuda": 100, "device-memcpy": 105, "nominal-peak": 199, "tuned": 98, "tuned-tile": 1}
+    rates |= {"babelstream": 48, "resident": 1, "pipelined": 8.1, "mapped": 1} | changed
+    verdicts = {}
+    for contents in filter(lambda each: each.claims, planned[1].values()):
+        outcomes = [made_up_outcome(case, rates) for case in cases_of(contents)]
+        verdicts |= {
+            name: judge_claim(it, outcomes).verdict for name, it in contents.claims.items()
+        }
+    assert verdicts == dict.fromkeys(verdicts, "holds") | dict.fromkeys(missed.split(), "differs")
 
 
 def test_the_searches_try_every_candidate_that_the_shipped_programs_have(planned):
@@ -120,6 +170,13 @@ def test_a_part_that_is_too_large_is_not_kept(tiny_visit, monkeypatch):
     assert not list(Path().glob("kits/*"))
 
 
+def test_a_part_is_not_packed_without_one_of_its_compilers(lab, tiny_visit):
+    absent = {"family": "gcc", "device": "host", "compilers": {"c": "no-such-gcc"}}
+    lab.write("config/sites/portable.yaml", {"toolchains": {"gcc": GCC_HOST, "other": absent}})
+    with pytest.raises(InputError, match=r"other built nothing: .*no-such-gcc"):
+        pack.main(["-o", "kits"])
+
+
 def test_a_babelstream_with_no_gpu_code_is_refused(tiny_visit):
     with pytest.raises(InputError, match="holds no code for an NVIDIA GPU"):
         pack.main(["-o", "kits", "--babelstream-gcc", "/bin/true"])
@@ -145,13 +202,13 @@ def test_a_part_that_fails_costs_no_other(tiny_visit, monkeypatch, capfd):
     assert "only ran for" in said
     assert [path.name for path in Path("gpu-results").iterdir()] == ["only-result.json.gz"]
 
-    Path("kits/hanging.pyz").unlink()
     write_broken_kit("crashing", "import os; os.abort()")
     monkeypatch.setattr(measure_script, "GRACE_SECONDS", 600)
     with pytest.raises(SystemExit, match="1"):
         measure_script.main(["kits"])
     said = capfd.readouterr().out
     assert "crashing failed with exit code -6" in said
+    assert "hanging has had its turn" in said
     assert "only has had its turn" in said
     with pytest.raises(SystemExit, match="0"):
         measure_script.main(["kits/only.pyz"])

@@ -9,7 +9,7 @@ from pathlib import Path
 from parts import HERE, SITE, TARGETS, read_visit
 
 from offloadlab.errors import InputError, exit_on_input_error
-from offloadlab.kit.collect import collect_result
+from offloadlab.kit.collect import store_result
 from offloadlab.locations import Results
 from offloadlab.records.imports import read_result
 from offloadlab.tables.files import read_table
@@ -24,8 +24,7 @@ def collect(path: Path) -> str:
     if study not in visit.studies:
         raise InputError(f"{path} is of the study {study}, which is no part of a visit")
     with contextlib.chdir(visit.folder(study)):
-        collect_result(path)
-    return study
+        return store_result(path)
 
 
 def keep_bundle(study: str, kept: Path) -> None:

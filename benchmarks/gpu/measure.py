@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import contextlib
 import json
 import subprocess
 import sys
@@ -22,7 +21,7 @@ def run_part(kit: Path, given: argparse.Namespace, named: bool) -> tuple[bool, s
             index = json.loads(archive.read("index.json"))
     except (OSError, KeyError, zipfile.BadZipFile) as error:
         return False, f"cannot be read: {error}"
-    had_turn = given.work / f"offloadlab-kit-{index['id']}" / "had-its-turn"
+    had_turn = given.work / f"{index['id']}.had-its-turn"
     if had_turn.exists() and not named:
         return True, "has had its turn on this machine. Name it to go on with it"
     budget, result = given.budget or index["budget"], given.output / f"{kit.stem}-result.json.gz"
@@ -31,15 +30,16 @@ def run_part(kit: Path, given: argparse.Namespace, named: bool) -> tuple[bool, s
     started = time.monotonic()
     process = subprocess.Popen([sys.executable, "-u", str(kit), *options])
     try:
-        code = process.wait(budget + GRACE_SECONDS)
+        process.wait(budget + GRACE_SECONDS)
     except subprocess.TimeoutExpired:
         # It isn't waited for, since a process that is stuck in the driver may never end.
         process.kill()
-        return False, f"hung, and was killed. Its finished steps are in {result}"
-    if code:
-        return False, f"failed with exit code {code}"
-    with contextlib.suppress(OSError):
-        had_turn.touch()
+    # A part that failed has had its turn too, or it would take the next part's time.
+    had_turn.touch()
+    if process.returncode is None:
+        return False, f"hung, and was killed. Any steps that it finished are in {result}"
+    if process.returncode:
+        return False, f"failed with exit code {process.returncode}"
     return True, f"ran for {time.monotonic() - started:.0f} s, and wrote {result}"
 
 
@@ -77,6 +77,10 @@ def main(words: list[str] | None = None) -> None:
     ]
     if not any(kit.exists() for kit in kits):
         parser.error(f"there is no kit in {', '.join(map(str, given.kits))}. pack.py makes them")
+    try:
+        given.work.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        parser.error(str(error))
     endings = {kit: run_part(kit, given, named=kit in given.kits) for kit in kits}
     print()
     for kit, (_, ending) in endings.items():

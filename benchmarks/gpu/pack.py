@@ -27,16 +27,21 @@ def babelstream(compiler: str, path: Path) -> Companion:
 def pack_part(visit: Visit, part: Part, kit: Path, babelstreams: list[Companion]) -> str:
     """Gives its line of the summary."""
     contents = visit.contents(part)
-    variants = {case["variant"] for plan in contents.plans for case in plan["cases"]}
-    if "babelstream" in variants:
+    cases = [case for plan in contents.plans for case in plan["cases"]]
+    if any(case["variant"] == "babelstream" for case in cases):
         contents = dataclasses.replace(contents, companions=babelstreams)
     builds = write_kit(kit, contents)
     planned = part.launches(contents.plans)
     launches = {name: count for name, count in planned.items() if builds[name]["status"] == "ok"}
     seconds, mebibytes = visit.estimated_seconds(launches), kit.stat().st_size / 2**20
+    working = {case["toolchain"] for case in cases if builds[case["case_id"]]["status"] == "ok"}
     problem = ""
     if broken := [name for name, build in builds.items() if build["status"] == "build_failed"]:
         problem = f"{broken[0]} did not build: {builds[broken[0]]['reason']}"
+    elif unbuilt := [case for case in cases if case["toolchain"] not in working]:
+        problem = (
+            f"{unbuilt[0]['toolchain']} built nothing: {builds[unbuilt[0]['case_id']]['reason']}"
+        )
     elif mebibytes >= MOST_MEBIBYTES:
         problem = f"it takes {mebibytes:.1f} MiB, and must stay under {MOST_MEBIBYTES}"
     elif seconds > part.budget:

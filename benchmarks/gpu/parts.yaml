@@ -19,6 +19,7 @@ seconds_a_launch:
   setget.zero-copy.*: 7.5
   setget.pipelined.*: 6
   setget.*: 5
+  derived-types.*: 8
   stream.*: 1.8
   transpose.*.8192: 1.5
   "*": 2.5
@@ -26,7 +27,7 @@ seconds_a_launch:
 parts:
   1-stream:
     study: targets
-    budget: 430
+    budget: 420
     steps:
       - title: Smoke test of each toolchain, and of CUPTI
         cases: [probe.*]
@@ -42,7 +43,7 @@ parts:
   # These targets ask for the best OpenMP, and GCC's is too far behind Clang's to be worth a search.
   2-kernels:
     study: targets
-    budget: 385
+    budget: 415
     steps:
       - {title: Transpose targets, cases: &transpose [transpose.*.clang-gpu.*, transpose.*.nvcc.*], samples: 6}
       - {title: Laplace targets, cases: &laplace [laplace.*.clang-gpu.*, laplace.*.nvcc.*], samples: 6}
@@ -56,7 +57,7 @@ parts:
 
   3-memory:
     study: paper
-    budget: 430
+    budget: 425
     steps:
       - title: USM against maps, in Fortran
         cases: &fortran
@@ -82,7 +83,7 @@ parts:
 
   4-compilers:
     study: paper
-    budget: 245
+    budget: 230
     steps:
       - title: STREAM by compiler
         cases: &compilers
@@ -99,11 +100,11 @@ parts:
           - transpose.tuned.*-gpu.8192
           - transpose.*.nvcc.8192
         samples: 1
+    spare:
       - title: The forums' claims
         cases: &forums [derived-types.nested.*.gcc-gpu.*, derived-types.reduction-zero-copy.*.gcc-gpu.*]
         samples: 1
         traced: *forums
-    spare:
       - title: Laplace by compiler
         cases: &laplaces [laplace.combined.*-gpu.16384, laplace.tuned.*-gpu.16384, laplace.*.nvcc.16384]
         samples: 1

@@ -168,7 +168,6 @@ def _on_side(case: Outcome, side: Side) -> bool:
 def _narrowed(test: Test, program: str, cases: list[Outcome]) -> list[tuple[str, list[Outcome]]]:
     """The cases that are left after each of a test's conditions, and what it asks for."""
     most = f" to {test.largest_size:,}" if test.largest_size else " or more"
-    sweeps = [*test.of.best, *(test.over.best if test.over else ())]
     conditions: dict[str, Callable[[Outcome], bool]] = {
         f"the study has no {program}": lambda case: case.program == program,
         f"no result of {program} on {' or '.join(test.device)}": lambda case: (
@@ -176,7 +175,7 @@ def _narrowed(test: Test, program: str, cases: list[Outcome]) -> list[tuple[str,
         ),
         f"{program} was not run at a size of {test.least_size:,}{most}": lambda case: (
             test.least_size <= case.size <= (test.largest_size or case.size)
-            and (not case.parameters or case.best_of_sweep in sweeps)
+            and (not case.parameters or bool(case.best_of_sweep))
         ),
     }
     steps = []

@@ -15,6 +15,13 @@ STAND_IN_GPU = "Stand-in GPU"
 
 
 def collect_result(path: Path) -> None:
+    study = store_result(path)
+    print(f"To draw them: offloadlab run --config study={study}")
+    print("Add imports_only=true to measure nothing here.")
+
+
+def store_result(path: Path) -> str:
+    """Gives its study."""
     batches = read_result(path)
     if any(job.get("gpu") == STAND_IN_GPU for batch in batches for job in batch["jobs"].values()):
         raise InputError(f"{path} is from a rehearsal on a stand-in driver, and measures nothing")
@@ -36,5 +43,4 @@ def collect_result(path: Path) -> None:
     print(f"Stored {stored}: {', '.join(f'{count} {status}' for status, count in counts.items())}")
     if stale := len(records) - counts.total():
         print(f"{stale} cases have changed since the kit was packed, and will show as not_run.")
-    print(f"To draw them: offloadlab run --config study={study}")
-    print("Add imports_only=true to measure nothing here.")
+    return study

@@ -22,8 +22,7 @@ def show_cases(title: str, records: list[Record]) -> None:
     for record in records:
         case, metrics = record["case"], _metrics(record)
         name = f"{case['case_id']} ({case['parameters']})" if case["best_of"] else case["case_id"]
-        # Of many headline metrics, the last two. STREAM's are triad and dot.
-        shown = [each for each in case["metrics"] if each in metrics][-2:]
+        shown = [each for each in case["metrics"] if each in metrics]
         said = [f"{each} {metrics[each]} {metrics[each].unit}" for each in shown]
         said += filter(None, [record["reason"], _trace_in_words(record)])
         print(f"  {name}: {record['status']}, {', '.join(said)}")

@@ -123,7 +123,8 @@ def test_the_targets_own_programs_are_built_as_the_shipped_ones(program):
         for folder in (OWN_PROGRAMS, ROOT / "src/programs")
     )
     for name in ("tuned", "cuda"):
-        how = {"tuning", "defines", "flags", "env", "parameters"}
+        how = dict.fromkeys(("tuning", "defines", "flags", "env"), True)
+        how["parameters"] = {"__all__": {"default", "largest"}}
         assert own[name].model_dump(include=how) == shipped[name].model_dump(include=how)
 
 

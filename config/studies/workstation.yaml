@@ -12,12 +12,12 @@ programs:
   laplace:
     sizes: [3000]
     variants: [combined, usm]
-  gpp: {sizes: [2000], variants: [combined, usm]}
+  gpp: {sizes: [6400], variants: [combined, usm]}
   stencil: {sizes: [220], variants: [mapped, usm]}
   lbm: {sizes: [80], variants: [mapped, usm]}
   mriq: {sizes: [2048], variants: [mapped, usm]}
   ep: {sizes: [4e6], variants: [mapped, usm]}
-  cg: {sizes: [60000], variants: [mapped, usm]}
+  cg: {sizes: [45000], variants: [mapped, usm]}
   sp: {sizes: [100], variants: [mapped, usm]}
   bt: {sizes: [50], variants: [mapped, inner-parallel, usm]}
   constructs: {sizes: [10000], variants: [combined, split, usm]}

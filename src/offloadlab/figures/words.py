@@ -13,7 +13,7 @@ DEVICES = {
     "host": "host CPU, not a GPU result",
 }
 INTERVALS = "Medians of n launches; black lines are their 95% intervals."
-LONGEST_REASON = 60
+LONGEST_REASON = 72
 
 
 def heading(cases: Sequence[Outcome]) -> str:

@@ -28,7 +28,7 @@ programs:
   bt: {sizes: [10], variants: [mapped, inner-parallel]}
   constructs: {sizes: [200], variants: [combined, split]}
   mapping: {sizes: [32], variants: [flat, structs, matrix], languages: c}
-  derived-types: {sizes: [32], variants: [nested, reduction]}
+  derived-types: {sizes: [32], variants: [nested, reduction, reduction-usm]}
 sampling:
   max_samples: 6
   budget_seconds: 2

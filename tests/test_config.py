@@ -177,6 +177,13 @@ def test_a_source_saved_on_windows_has_the_same_key(lab):
     assert json.dumps(make_plans(load_config({}))) == clean
 
 
+def test_a_study_leaves_a_toolchain_out_unless_it_is_the_only_one(lab):
+    assert "intel-cpu" in load_config({"study": "all", "site": "local"}).toolchains
+    assert "intel-cpu" not in load_config({"study": "quick", "site": "local"}).toolchains
+    lab.site({"intel-cpu": {"family": "intel", "device": "cpu-device"}})
+    assert list(load_config({"study": "quick"}).toolchains) == ["intel-cpu"]
+
+
 def test_the_schemas_and_the_reference_are_current():
     for path, text in generated_files().items():
         assert (ROOT / path).read_text() == text, "run: python -m offloadlab.config.schemas"

@@ -29,6 +29,8 @@ programs:
   constructs: {sizes: [200], variants: [combined, split]}
   mapping: {sizes: [32], variants: [flat, structs, matrix], languages: c}
   derived-types: {sizes: [32], variants: [nested, reduction, reduction-usm]}
+# It compiles its kernels again at each launch, and would nearly treble the time.
+leave_out: [intel-cpu]
 sampling:
   max_samples: 6
   budget_seconds: 2

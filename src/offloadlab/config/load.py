@@ -57,13 +57,15 @@ def load_config(overrides: Mapping[str, Any], on_cluster: bool = False) -> Confi
         name: describe(name, program, study.programs[name], document)
         for name, program in programs.items()
     }
+    listed = study.toolchains or list(site.toolchains)
+    labels = [name for name in listed if name not in study.leave_out] or listed
     figures = read_config("figures.yaml").as_model(Figures).root
     return Config(
         settings=settings.model_copy(update={"site": site_name}),
         results=Results(settings.study, site_name),
         study=study,
         site=site,
-        toolchains={name: site.toolchains[name] for name in study.toolchains or site.toolchains},
+        toolchains={name: site.toolchains[name] for name in labels},
         families=families,
         runtime=read_config("runtime.yaml").as_model(Runtime),
         harness=read_document(HARNESS / "harness.yaml").as_model(Harness),

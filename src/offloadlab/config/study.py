@@ -98,6 +98,8 @@ class Study(Model):
     """By the name of a folder in programs/ or src/programs/."""
     toolchains: Annotated[Unique[Name], Field(min_length=1)] | None = None
     """By default, all of the site's."""
+    leave_out: Unique[Name] = []
+    """Toolchains to pass over, where the site has them and others too."""
     sampling: Sampling = Sampling()
     """When a case has enough samples."""
     memory_mb: Count = 8000

@@ -18,7 +18,7 @@ from offloadlab.figures import words
 from offloadlab.figures.sheet import CHARACTER, GAP, MARGIN, WIDTH, Block, characters_in
 from offloadlab.figures.style import MUTED, SMALL, Colour
 
-ROW, WIDEST_LABELS = 0.115, 1.6
+ROW, WIDEST_LABELS, TICK_CLEARANCE = 0.115, 1.6, 0.06
 BEHIND_TEXT = {"facecolor": "white", "edgecolor": "none", "pad": 0.2}
 
 
@@ -156,8 +156,16 @@ def _finish(axes: Axes, panel: Panel, texts: list[str], width: float) -> None:
         plain_log_ticks(axes.xaxis, width)
     else:
         axes.set_xlim(min(0, *ends), max(ends) * stretch or 1)
-        axes.xaxis.set_major_locator(MaxNLocator(max(2, int(width / 0.4)), steps=[1, 2, 5, 10]))
-        axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: number(value)))
+        _plain_linear_ticks(axes.xaxis, width)
+
+
+def _plain_linear_ticks(axis: Axis, inches: float) -> None:
+    low, high = axis.get_view_interval()
+    # A number at the very end would run into the next panel's first.
+    high -= (high - low) * TICK_CLEARANCE / inches
+    ticks = MaxNLocator(max(2, int(inches / 0.4)), steps=[1, 2, 5, 10]).tick_values(low, high)
+    axis.set_ticks([tick for tick in ticks if low <= tick <= high])
+    axis.set_major_formatter(FuncFormatter(lambda value, _: number(value)))
 
 
 def plain_log_ticks(axis: Axis, inches: float) -> None:

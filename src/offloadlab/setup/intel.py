@@ -35,6 +35,7 @@ def install(packages: dict[str, Any]) -> None:
         # It names a GCC of conda's, which is left out: the machine's serves.
         (prefix / "bin/ifx.cfg").unlink()
         shutil.rmtree(ROOT, ignore_errors=True)
+    print("  Every study but `quick` now runs them, as the toolchain intel-cpu. Try `workstation`.")
 
 
 def _is_installed() -> bool:

@@ -19,7 +19,10 @@ from offloadlab.locations import FETCHED
 ROOT = Path(__file__).resolve().parent.parent
 TESTS = ROOT / "tests"
 SHARED_TRACES = ROOT.parent / "shared/traces"
-PAGES = [ROOT / "README.md", ROOT / "config/README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+PAGES = [
+    *(ROOT / folder / "README.md" for folder in (".", "config", "results/reference")),
+    *sorted(ROOT.glob("docs/**/*.md")),
+]
 SUMMARY = "results/test/summary.txt"
 
 GCC_HOST = {"family": "gcc", "device": "host", "path": ["{fetched}/bin"]}

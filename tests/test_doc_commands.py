@@ -7,7 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from lab import GCC_HOST, PAGES, TESTS
+from lab import GCC_HOST, PAGES, ROOT, TESTS, words_of
 
 from offloadlab.locations import FETCHED
 
@@ -19,7 +19,7 @@ ELSEWHERE = re.compile(
 NEEDS_A_CLUSTER = re.compile(r"site=")
 PROGRAM = "int a[999];\nint main() {\n#pragma omp target\n  a[0] = 1;\n}\n"
 SCRIPTS = {
-    "run": 'exec offloadlab run "$@"',
+    "run": '[ "$1" = redraw ] || set -- run "$@"; exec offloadlab "$@"',
     "solver": "LIBOMPTARGET_INFO=59 exec ./program",
     "bin/srun": 'shift 2; exec "$@"',
 }
@@ -45,6 +45,7 @@ def test_every_command_that_the_manual_shows_works(lab):
         lab.write(name, f"#!/bin/sh\n{script}\n").chmod(0o755)
     for name in ("bundle", "before", "after"):
         shutil.copy(TESTS / "bundles/format-1.zip", f"{name}.zip")
+    shutil.copytree(ROOT / "results/reference", "results/reference")
     flags = ["-g", "-fopenmp", f"-fopenmp-targets={os.uname().machine}-pc-linux-gnu"]
     source = lab.write("program.c", PROGRAM)
     subprocess.run([FETCHED / "bin/clang", *flags, source, "-o", "program"], check=True)
@@ -59,5 +60,6 @@ def test_every_command_that_the_manual_shows_works(lab):
         done = subprocess.run(command, shell=True, env=env, capture_output=True, text=True)
         assert done.returncode == 0, f"{command}\n{done.stdout}{done.stderr}"
     made = ("results/quick/report.html", "redrawn/report.html", "workflow.html", "report.json")
+    assert "flang-cpu 22" in words_of(lab.folder / "reference/figures/usm-vs-maps.svg")
     assert all((lab.folder / path).stat().st_size for path in made)
     assert list((lab.folder / "results/paper/imports").iterdir())

@@ -1,4 +1,5 @@
 import re
+import zipfile
 
 import yaml
 from lab import PAGES, ROOT
@@ -44,6 +45,12 @@ def test_all_yaml_that_is_shown_can_be_pasted():
     assert len(of_programs) >= 10
     for part in blocks + of_programs:
         Program.model_validate(part)
+
+
+def test_the_readmes_figure_is_the_reference_bundles():
+    with zipfile.ZipFile(ROOT / "results/reference/cpu-workstation.zip") as bundle:
+        drawn = bundle.read("data/figures/usm-vs-maps.png")
+    assert (ROOT / "docs/usm-vs-maps.png").read_bytes() == drawn
 
 
 def test_links_lead_somewhere():

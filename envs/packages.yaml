@@ -42,6 +42,7 @@ debian:
     - libomp-22-dev
     - libomp5-19
   slurm: [slurmctld, slurmd, slurm-client, slurm-wlm-basic-plugins, munge]
+  make: [make]
   modules: [environment-modules]
 conda-forge:
   # Version 12: with CUDA 13's tools, Clang 19 links programs that then fail on the GPU.

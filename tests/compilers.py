@@ -1,6 +1,7 @@
 """Real compilers for the CPU as a device, for tests that build a program by hand."""
 
 import os
+import shutil
 import subprocess
 from dataclasses import dataclass, field
 
@@ -27,6 +28,11 @@ INTEL_CPU = {"family": "intel", "device": "cpu-device", "path": ["{fetched}/inte
 
 NO_INTEL = "`offloadlab setup --intel` has not been run"
 needs_intel = pytest.mark.skipif(not INTEL.exists(), reason=NO_INTEL)
+
+
+def tool(name):
+    """The fetched one if there is one, since a bare machine's own gcc has no C++."""
+    return shutil.which(name, path=FETCHED / "bin") or name
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ import re
 import subprocess
 
 import pytest
+from compilers import tool
 from lab import ROOT, TESTS
 
 from offloadlab.config.program_file import load_program
@@ -52,7 +53,7 @@ def build(tmp_path_factory):
             flags += [f"-I{path.parent}", "-include", f"{STAND_IN}.h", "-x", "c++"]
             path = output.with_name(path.name)
             path.write_text(text)
-        subprocess.run(["gcc", *flags, "-c", path, "-o", output], check=True)
+        subprocess.run([tool("gcc"), *flags, "-c", path, "-o", output], check=True)
         return output
 
     def build(program, text=None):
@@ -63,7 +64,7 @@ def build(tmp_path_factory):
             paths.append(PROGRAMS / program / described.drivers["cuda"])
         objects = [*map(compiled, paths), compiled(source_of(program), text)]
         executable = objects[-1].with_name("program")
-        subprocess.run(["g++", *objects, "-rdynamic", "-ldl", "-o", executable], check=True)
+        subprocess.run([tool("g++"), *objects, "-rdynamic", "-ldl", "-o", executable], check=True)
         return executable
 
     return build

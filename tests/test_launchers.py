@@ -82,7 +82,9 @@ def test_a_launcher_has_time_to_end_its_program_when_the_runner_is_ended(tmp_pat
         "import os, sys; from offloadlab.node import process;"
         " process.run(['sh', '-c', sys.argv[1], 'true'], os.environ, 60, prepare=lambda: None)"
     )
-    started = subprocess.Popen([sys.executable, "-c", runner, SLOW_TO_END], cwd=tmp_path)
+    # More than a pipe holds, so that the script goes on only once the runner is watching it.
+    script = f"head -c 1000000 /dev/zero; {SLOW_TO_END}"
+    started = subprocess.Popen([sys.executable, "-c", runner, script], cwd=tmp_path)
     wait_until((tmp_path / "started").exists, seconds=30)
     started.send_signal(number)
     started.wait()

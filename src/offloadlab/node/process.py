@@ -103,7 +103,7 @@ def run(
 
     ender = threading.Thread(target=end_group, daemon=True)
     try:
-        for thread in (*readers, ender):
+        for thread in (ender, *readers):
             thread.start()
         # Not reaped yet, so that the group's number can't pass to another process.
         os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOWAIT)
@@ -135,7 +135,7 @@ def _ask_to_end(group: int, readers: Sequence[threading.Thread]) -> None:
     """
     _signal_group(group, signal.SIGTERM)
     deadline = time.monotonic() + watchdog.GRACE_SECONDS
-    for reader in readers:
+    for reader in filter(threading.Thread.is_alive, readers):
         reader.join(timeout=deadline - time.monotonic())
 
 

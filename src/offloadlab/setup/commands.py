@@ -101,6 +101,10 @@ def slurm_commands(root: Path) -> None:
         )
 
 
+def make_commands(root: Path) -> None:
+    write_command(root / "bin/make", [root / "usr/bin/make"])
+
+
 def modules_commands(root: Path) -> None:
     write_command(
         root / "bin/modulecmd",

@@ -34,6 +34,8 @@ def set_up(with_cuda: bool = False, with_slurm: bool = False, with_intel: bool =
     if with_slurm:
         _unpack("slurm", "Slurm, for a private test cluster", commands.slurm_commands)
         _unpack("modules", "Environment Modules, for the tests", commands.modules_commands)
+        if not shutil.which("make"):
+            _unpack("make", "GNU Make, for the tests", commands.make_commands)
 
 
 def _unpack(name: str, title: str, write_commands: Callable[[Path], None]) -> None:

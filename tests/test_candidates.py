@@ -112,7 +112,8 @@ def test_a_gpu_gets_the_geometry_of_the_candidate(lab, mock_gpu, toolchain, tria
 
 def distribute_schedules(source):
     """What Clang's GPU code asks of its runtime for each `distribute` loop in a file."""
-    command = [FETCHED / "bin/clang", "-fopenmp", "--offload-arch=sm_90", "-DGPU_NVIDIA"]
+    compiler = "clang++" if source.endswith(".cpp") else "clang"
+    command = [FETCHED / "bin" / compiler, "-fopenmp", "--offload-arch=sm_90", "-DGPU_NVIDIA"]
     command += ["--offload-device-only", "-nogpulib", "-S", "-emit-llvm", "-o", "-"]
     command += [f"-I{PROGRAMS}/harness/c", PROGRAMS / source]
     code = subprocess.run(command, capture_output=True, text=True, check=True).stdout

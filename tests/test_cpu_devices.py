@@ -16,6 +16,7 @@ from offloadlab.node.build import build_plan
 from offloadlab.node.runtime_folder import find_runtime, with_runtime
 from offloadlab.plan.plans import make_plans
 from offloadlab.setup import conda, intel
+from offloadlab.setup.commands import MULTIARCH
 from offloadlab.setup.tools import PACKAGES
 
 ARRAYS_MOVED = {"implicit": 10, "directed": 6, "resident": 2, "usm": 0}
@@ -115,17 +116,20 @@ def test_intel_is_not_fetched_before_its_licence_is_named(tmp_path, monkeypatch,
         intel.install(PACKAGES["intel"])
 
 
-@pytest.fixture(scope="module")
-def llvm():
+@pytest.fixture
+def llvm(monkeypatch):
     """Clang's own folder, as Debian installs it, without the script that set-up puts around it."""
-    return Path(find_runtime(str(FETCHED / "bin/clang"), ["libomptarget.so"], os.environ)).parent
+    folder = Path(find_runtime(str(FETCHED / "bin/clang"), ["libomptarget.so"], os.environ)).parent
+    # Where its packages put the other libraries that it needs, if the machine lacked them.
+    monkeypatch.setenv("LD_LIBRARY_PATH", str(folder.parent / MULTIARCH))
+    return folder
 
 
 @pytest.mark.parametrize("named_by_site", [True, False])
 def test_clang_finds_its_own_runtime_beside_another(lab, measure, monkeypatch, llvm, named_by_site):
     (lab.folder / "rival").mkdir()
     shutil.copy(llvm / "lib/libomp.so", lab.folder / "rival")
-    monkeypatch.setenv("LD_LIBRARY_PATH", str(lab.folder / "rival"))
+    monkeypatch.setenv("LD_LIBRARY_PATH", str(lab.folder / "rival"), prepend=":")
     named = {"path": [], "compilers": {"c": str(llvm / "bin/clang")}} if named_by_site else {}
     lab.site({"clang": CLANG_CPU | named})
     lab.study({"probe": {"sizes": 10, "variants": "mapped"}})

@@ -47,10 +47,10 @@ def traced(tmp_path_factory):
     clang = [FETCHED / "bin/clang", "-fopenmp"]
     clang += [f"-fopenmp-targets={platform.machine()}-pc-linux-gnu"]
     subprocess.run([*clang, "-O1", "-g", "-fPIC", "-c", SOURCE], cwd=folder, check=True)
-    for words in (["-o", "traced"], ["-shared", "-o", "traced.so"]):
-        subprocess.run(
-            [*clang, "-Wl,--enable-new-dtags", "traced.o", *words], cwd=folder, check=True
-        )
+    # LD_LIBRARY_PATH comes before the newer kind of run path.
+    kinds = {"traced": [], "traced.so": ["-shared"], "overridable": ["-Wl,--enable-new-dtags"]}
+    for name, flags in kinds.items():
+        subprocess.run([*clang, *flags, "traced.o", "-o", name], cwd=folder, check=True)
     return folder / "traced"
 
 
@@ -190,9 +190,9 @@ def test_no_device_is_told_from_no_tracer(traced, tmp_path):
 
 def test_ompt_is_reached_where_the_runtime_alone_cannot_find_libomp(traced, tmp_path):
     listing = subprocess.check_output(["ldd", traced], text=True)
-    for name, path in re.findall(r"(lib(?:omp|LLVM)\S*) => (\S+)", listing):
+    for name, path in re.findall(r"(lib\S*) => (\S+)", listing):
         (tmp_path / name).symlink_to(path)
-    command = [f"LD_LIBRARY_PATH={tmp_path}", traced, "small"]
+    command = [f"LD_LIBRARY_PATH={tmp_path}", traced.with_name("overridable"), "small"]
     with pytest.raises(InputError, match="LD_PRELOAD did not reach"):
         trace_of("env", "-u", "LD_PRELOAD", *command)
     assert trace_of("env", *command).events["content_hash"].drop_null()
